@@ -1,0 +1,53 @@
+cmake_minimum_required(VERSION 3.16)
+project(framemon VERSION 0.1.0 LANGUAGES C)
+
+# Inside another project, only the runtime is built, and it needs no package.
+set(is_subproject ON)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+    set(is_subproject OFF)
+endif()
+option(FRAMEMON_RUNTIME_ONLY "Build libframemon alone" ${is_subproject})
+option(FRAMEMON_VIEWER_ONLY "Build the viewer alone" OFF)
+option(FRAMEMON_TESTS "Build the tests" OFF)
+option(FRAMEMON_WERROR "Treat warnings as errors" OFF)
+set(FRAMEMON_SANITIZE "" CACHE STRING "The value of -fsanitize, such as address,undefined")
+
+if(NOT is_subproject)
+    if(NOT CMAKE_BUILD_TYPE)
+        set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
+    endif()
+    set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+    set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+endif()
+
+include(GNUInstallDirs)
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+add_compile_definitions(_GNU_SOURCE _DARWIN_C_SOURCE)
+add_compile_options(
+    -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual -Wundef -Wvla
+    -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wdouble-promotion
+    $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> # text is cut to fit on purpose
+    $<$<BOOL:${FRAMEMON_WERROR}>:-Werror>)
+if(FRAMEMON_SANITIZE)
+    add_compile_options(-fsanitize=${FRAMEMON_SANITIZE} -fno-sanitize-recover=all
+        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${FRAMEMON_SANITIZE})
+endif()
+
+if(NOT FRAMEMON_VIEWER_ONLY)
+    add_subdirectory(runtime)
+endif()
+if(NOT FRAMEMON_RUNTIME_ONLY)
+    find_package(PkgConfig REQUIRED)
+    add_subdirectory(transports)
+    add_subdirectory(tui)
+    if(NOT FRAMEMON_VIEWER_ONLY)
+        add_subdirectory(scenes)
+    endif()
+endif()
+if(FRAMEMON_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

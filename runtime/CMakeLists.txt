@@ -1,0 +1,47 @@
+find_package(Threads REQUIRED)
+
+set(runtime_sources
+    core/catalog.c core/control.c core/details.c core/frame.c core/lifecycle.c core/os.c
+    core/resolution.c core/ring.c core/text.c
+    device/identity.c device/state.c device/sysfs.c
+    gpu/check.c gpu/drivers.c gpu/gl.c gpu/gpu.c gpu/present.c gpu/queries.c
+    gpu/timer_elapsed.c gpu/timer_fence.c gpu/timer_finish.c gpu/timer_timestamp.c
+    server/address.c server/batch.c server/broadcast.c server/command.c server/dialogue.c
+    server/encode.c server/server.c server/viewer.c)
+
+add_library(framemon_objects OBJECT ${runtime_sources})
+target_include_directories(framemon_objects PRIVATE . include)
+target_compile_definitions(framemon_objects PRIVATE FRAMEMON_VERSION="${PROJECT_VERSION}")
+set_target_properties(framemon_objects PROPERTIES
+    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+
+# framemon::framemon is the shared library, and framemon::framemon_static the archive.
+function(add_runtime_library target type export_name)
+    add_library(${target} ${type} $<TARGET_OBJECTS:framemon_objects>)
+    add_library(framemon::${export_name} ALIAS ${target})
+    target_include_directories(${target} PUBLIC
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(${target} PRIVATE Threads::Threads)
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME framemon EXPORT_NAME ${export_name})
+    install(TARGETS ${target} EXPORT framemon_targets)
+endfunction()
+
+add_runtime_library(framemon_shared SHARED framemon)
+add_runtime_library(framemon_static STATIC framemon_static)
+set_target_properties(framemon_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/framemon)
+write_basic_package_version_file(framemon-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES include/framemon.h TYPE INCLUDE)
+install(EXPORT framemon_targets NAMESPACE framemon:: FILE framemon-targets.cmake
+    DESTINATION ${package_dir})
+install(FILES cmake/framemon-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/framemon-config-version.cmake
+    DESTINATION ${package_dir})
+
+# Relative to the file itself, so that it holds under `cmake --install --prefix`.
+file(RELATIVE_PATH pkgconfig_to_include
+    ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/framemon.pc.in framemon.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/framemon.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

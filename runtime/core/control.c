@@ -1,0 +1,174 @@
+/* The state that frames are drawn with, and the commands that change it. */
+#include "core/instance.h"
+#include "core/os.h"
+#include "core/text.h"
+
+void fm_control_init(framemon *fm)
+{
+    const struct fm_catalog *catalog = &fm->catalog;
+    fm->state.id = 1;
+    fm->state.gpu_source = fm_gpu_source(&fm->gpu);
+    for (size_t i = catalog->scene_count; i-- > 0;) {
+        if (!catalog->scenes[i].unsupported[0])
+            fm->state.scene = (uint32_t)i;
+    }
+    for (size_t i = 0; i < catalog->setting_count; i++)
+        fm->state.setting_millionths[i] = fm_to_millionths(*catalog->settings[i].variable);
+}
+
+void fm_control_state_changed(framemon *fm)
+{
+    fm->state.id++;
+    fm->unsent |= FM_UNSENT_STATE;
+}
+
+bool fm_control_publish(framemon *fm)
+{
+    if ((fm->unsent & FM_UNSENT_GPU_INFO) && FM_PUSH(fm, FM_RECORD_GPU_INFO, &fm->gpu.info))
+        fm->unsent &= ~(uint32_t)FM_UNSENT_GPU_INFO;
+    if ((fm->unsent & FM_UNSENT_NAMES) && FM_PUSH(fm, FM_RECORD_NAMES, &fm->names))
+        fm->unsent &= ~(uint32_t)FM_UNSENT_NAMES;
+    if ((fm->unsent & FM_UNSENT_STATE) && FM_PUSH(fm, FM_RECORD_STATE, &fm->state))
+        fm->unsent &= ~(uint32_t)FM_UNSENT_STATE;
+    return !fm->unsent;
+}
+
+static void change_setting(framemon *fm, size_t index, int64_t millionths)
+{
+    const struct fm_setting *setting = &fm->catalog.settings[index];
+    millionths = millionths > setting->max ? setting->max : fm_max(millionths, setting->min);
+    *setting->variable = (double)millionths / (double)FM_MICRO;
+    if (fm->state.setting_millionths[index] != millionths) {
+        fm->state.setting_millionths[index] = millionths;
+        fm_control_state_changed(fm);
+    }
+}
+
+static void answer_request(framemon *fm, const struct fm_command *command)
+{
+    struct fm_answer_record answer = {.viewer = command->viewer, .id = command->value};
+    fm->options.on_request(fm->options.user, command->name, command->argument, &answer.reply);
+    if (answer.reply.error || !answer.reply.data)
+        fm_copy_text(answer.error, sizeof answer.error,
+                     answer.reply.error ? answer.reply.error : "the app knows no such request");
+    /* The room was checked, but the callback may have used it for marks. */
+    if (!FM_PUSH(fm, FM_RECORD_REPLY, &answer))
+        fm_reply_release(&answer.reply);
+}
+
+/* True when the command changed what the app should draw. */
+static bool apply_command(framemon *fm, const struct fm_command *command)
+{
+    uint32_t state_before = fm->state.id;
+    switch (command->kind) {
+    case FM_COMMAND_SCENE:
+        framemon_set_scene(fm, command->index);
+        break;
+    case FM_COMMAND_SET:
+        change_setting(fm, command->index, command->value);
+        break;
+    case FM_COMMAND_MODE:
+        fm->wanted_mode = (framemon_mode)command->index;
+        return true;
+    case FM_COMMAND_SIZE:
+        fm->wanted_width = command->width;
+        fm->wanted_height = command->height;
+        return true;
+    case FM_COMMAND_SYNC: {
+        struct fm_answer_record answer = {.viewer = command->viewer, .id = command->value};
+        FM_PUSH(fm, FM_RECORD_SYNCED, &answer);
+        break;
+    }
+    case FM_COMMAND_REQUEST:
+        answer_request(fm, command);
+        break;
+    default:
+        break;
+    }
+    return fm->state.id != state_before;
+}
+
+bool fm_control_apply_commands(framemon *fm)
+{
+    /* Bounded, so that a viewer which never stops talking cannot hold up the frame. */
+    const int most_commands = 32;
+    bool changed = false;
+    struct fm_ring_header header;
+    struct fm_command command;
+    /* A command waits until there is room for its answer. */
+    for (int i = 0; i < most_commands &&
+                    fm_ring_has_room(&fm->channel.records, sizeof(struct fm_answer_record)) &&
+                    fm_ring_pop(&fm->channel.commands, &header, &command);
+         i++)
+        changed |= apply_command(fm, &command);
+    return changed;
+}
+
+bool framemon_poll(framemon *fm)
+{
+    if (!fm || fm->phase == FM_PHASE_DRAWING)
+        return false;
+    fm->app_polls = true;
+    return fm_control_apply_commands(fm);
+}
+
+size_t framemon_current_scene(const framemon *fm)
+{
+    return fm ? fm->state.scene : 0;
+}
+
+framemon_mode framemon_wanted_mode(const framemon *fm)
+{
+    return fm ? fm->wanted_mode : FRAMEMON_MODE_PACED;
+}
+
+bool framemon_wanted_size(framemon *fm, uint32_t *width, uint32_t *height)
+{
+    if (!fm || !fm->wanted_width)
+        return false;
+    *width = fm->wanted_width;
+    *height = fm->wanted_height;
+    fm->wanted_width = 0;
+    return true;
+}
+
+void framemon_set_scene(framemon *fm, size_t index)
+{
+    if (!fm || index >= fm->catalog.scene_count || index == fm->state.scene)
+        return;
+    fm->state.scene = (uint32_t)index;
+    fm_control_state_changed(fm);
+}
+
+void framemon_set_setting(framemon *fm, const char *name, double value)
+{
+    int32_t index = fm && name ? fm_catalog_find_setting(&fm->catalog, name) : -1;
+    if (index >= 0)
+        change_setting(fm, (size_t)index, fm_to_millionths(value));
+}
+
+void framemon_set_pacing(framemon *fm, framemon_pacing pacing)
+{
+    if (!fm || pacing == fm->state.pacing || (uint32_t)pacing > FRAMEMON_PACING_NONE)
+        return;
+    fm->state.pacing = pacing;
+    if (pacing != FRAMEMON_PACING_UNKNOWN)
+        fm->wanted_mode =
+            pacing == FRAMEMON_PACING_NONE ? FRAMEMON_MODE_UNCAPPED : FRAMEMON_MODE_PACED;
+    fm_control_state_changed(fm);
+}
+
+void framemon_set_surface(framemon *fm, uint32_t width, uint32_t height, double refresh_hz)
+{
+    if (!fm)
+        return;
+    bool plausible = refresh_hz >= 1 && refresh_hz <= 10000;
+    int64_t refresh_ns = plausible ? (int64_t)((double)FM_SECOND / refresh_hz + 0.5) : 0;
+    if (width == fm->state.width && height == fm->state.height &&
+        refresh_ns == fm->state.refresh_ns)
+        return;
+    fm->state.width = width;
+    fm->state.height = height;
+    fm->state.refresh_ns = refresh_ns;
+    fm_control_state_changed(fm);
+}

@@ -1,0 +1,79 @@
+/* Zones, counters and marks. */
+#include "core/instance.h"
+#include "core/os.h"
+#include "core/text.h"
+
+/* The slot for this name among `count` from `first`, taking a free one if it is new; or -1. */
+static int32_t slot_named(framemon *fm, int32_t first, int32_t count, const char *name)
+{
+    if (fm->phase == FM_PHASE_IDLE || !name)
+        return -1;
+    char cut[FRAMEMON_NAME_SIZE];
+    fm_copy_text(cut, sizeof cut, name);
+    for (int32_t slot = first; cut[0] && slot < first + count; slot++) {
+        char *known = fm->names.names[slot];
+        if (!known[0]) {
+            memcpy(known, cut, strlen(cut) + 1);
+            fm->unsent |= FM_UNSENT_NAMES;
+        }
+        if (strcmp(known, cut) == 0)
+            return slot;
+    }
+    return -1;
+}
+
+static void add_to_slot(framemon *fm, int32_t slot, int64_t amount)
+{
+    uint32_t bit = UINT32_C(1) << slot;
+    uint64_t so_far = fm->details.used_slots & bit ? (uint64_t)fm->details.values[slot] : 0;
+    fm->details.values[slot] = (int64_t)(so_far + (uint64_t)amount);
+    fm->details.used_slots |= bit;
+}
+
+void fm_details_flush(framemon *fm)
+{
+    fm->details.number = fm->frame_number;
+    FM_PUSH(fm, FM_RECORD_DETAILS, &fm->details);
+    fm->details.used_slots = 0;
+}
+
+void framemon_zone_begin(framemon *fm, const char *name)
+{
+    if (!fm)
+        return;
+    if (fm->zone_depth < FM_MAX_ZONE_DEPTH) {
+        struct fm_open_zone *zone = &fm->open_zones[fm->zone_depth];
+        zone->slot = slot_named(fm, 0, FRAMEMON_MAX_ZONES, name);
+        if (zone->slot >= 0)
+            zone->begin_ns = fm_now_ns();
+    }
+    fm->zone_depth++;
+}
+
+void framemon_zone_end(framemon *fm)
+{
+    if (!fm || fm->zone_depth == 0 || --fm->zone_depth >= FM_MAX_ZONE_DEPTH)
+        return;
+    const struct fm_open_zone *zone = &fm->open_zones[fm->zone_depth];
+    if (zone->slot >= 0 && fm->phase != FM_PHASE_IDLE)
+        add_to_slot(fm, zone->slot, fm_now_ns() - zone->begin_ns);
+}
+
+void framemon_count(framemon *fm, const char *name, int64_t amount)
+{
+    int32_t slot = fm ? slot_named(fm, FRAMEMON_MAX_ZONES, FRAMEMON_MAX_COUNTERS, name) : -1;
+    if (slot >= 0)
+        add_to_slot(fm, slot, amount);
+}
+
+void framemon_mark(framemon *fm, const char *text)
+{
+    if (!fm || !text)
+        return;
+    fm_control_follow_audience(fm);
+    if (!fm->audience)
+        return;
+    struct fm_mark_record mark = {.number = fm->frame_number};
+    fm_copy_text(mark.text, sizeof mark.text, text);
+    FM_PUSH(fm, FM_RECORD_MARK, &mark);
+}

@@ -1,0 +1,122 @@
+/* The calls of every frame. While nobody watches they read no clock and touch no GL. */
+#include "core/instance.h"
+#include "core/os.h"
+
+void fm_frame_follow_gpu(framemon *fm)
+{
+    if (!fm->gpu.info_changed)
+        return;
+    fm->gpu.info_changed = false;
+    fm->unsent |= FM_UNSENT_GPU_INFO;
+    if (fm->state.gpu_source != fm_gpu_source(&fm->gpu)) {
+        fm->state.gpu_source = fm_gpu_source(&fm->gpu);
+        fm_control_state_changed(fm);
+    }
+}
+
+static void begin_on_gpu(framemon *fm)
+{
+    struct fm_gpu_record results[FM_GPU_SLOTS];
+    size_t count = fm_gpu_collect(&fm->gpu, results);
+    for (size_t i = 0; i < count; i++)
+        FM_PUSH(fm, FM_RECORD_GPU, &results[i]);
+
+    struct fm_fact_record shown;
+    while (fm_present_collect(&fm->present, &fm->gpu.gl, &shown))
+        FM_PUSH(fm, FM_RECORD_SHOWN, &shown);
+
+    fm_gpu_begin(&fm->gpu, fm->frame_number);
+}
+
+void framemon_begin(framemon *fm)
+{
+    if (!fm)
+        return;
+    if (fm->phase == FM_PHASE_DRAWING) {
+        /* The last frame never ended. Its number goes unused, which viewers show as a gap. */
+        fm_gpu_end(&fm->gpu, fm_now_ns());
+        fm_gpu_spoil_pending(&fm->gpu);
+    }
+    if (fm->details.used_slots)
+        fm_details_flush(fm);
+    fm->phase = FM_PHASE_IDLE;
+    if (!fm->app_polls && fm_ring_used(&fm->channel.commands))
+        fm_control_apply_commands(fm);
+    fm_control_follow_audience(fm);
+    fm->frame_number++;
+    if (!fm->audience)
+        return;
+
+    if (fm->has_gl)
+        begin_on_gpu(fm);
+    fm->phase = FM_PHASE_DRAWING;
+    /* Read last here and first in framemon_end, so our own work is not in the app's CPU time. */
+    fm->begin_ns = fm_now_ns();
+}
+
+void framemon_end(framemon *fm)
+{
+    if (!fm || fm->phase != FM_PHASE_DRAWING)
+        return;
+    int64_t end_ns = fm_now_ns();
+    fm->phase = FM_PHASE_SWAPPING;
+    /* A timer's flush or finish does early what the swap would do, so it counts as swap wait. */
+    fm->swap_begin_ns = end_ns;
+    if (fm->has_gl) {
+        fm_gpu_end(&fm->gpu, end_ns);
+        fm_present_before_swap(&fm->present, &fm->gpu.gl, fm->frame_number);
+        fm_frame_follow_gpu(fm);
+    }
+    if (fm->unsent && !fm_control_publish(fm))
+        return;
+    struct fm_frame_record frame = {fm->frame_number, fm->begin_ns, end_ns - fm->begin_ns,
+                                    fm->paused};
+    if (FM_PUSH(fm, FM_RECORD_FRAME, &frame))
+        fm->paused = false;
+}
+
+void framemon_swapped(framemon *fm)
+{
+    if (!fm || fm->phase != FM_PHASE_SWAPPING)
+        return;
+    fm->phase = FM_PHASE_SWAPPED;
+    struct fm_fact_record swap = {fm->frame_number, fm_now_ns() - fm->swap_begin_ns};
+    FM_PUSH(fm, FM_RECORD_SWAP, &swap);
+}
+
+void framemon_pause(framemon *fm)
+{
+    if (!fm)
+        return;
+    fm->paused = true;
+    fm_gpu_spoil_pending(&fm->gpu);
+}
+
+uint64_t framemon_frame_number(const framemon *fm)
+{
+    return fm ? fm->frame_number : 0;
+}
+
+void framemon_presented(framemon *fm, uint64_t frame_number, int64_t monotonic_ns)
+{
+    if (!fm || !fm->audience || frame_number > fm->frame_number || monotonic_ns <= 0)
+        return;
+    struct fm_fact_record shown = {frame_number, monotonic_ns};
+    FM_PUSH(fm, FM_RECORD_SHOWN, &shown);
+}
+
+void framemon_check_gpu(framemon *fm, void (*draw)(void *user, uint32_t amount), void *user)
+{
+    if (!fm || !fm->has_gl || !draw || fm->phase == FM_PHASE_DRAWING)
+        return;
+    fm_gpu_check(&fm->gpu, draw, user);
+    fm_frame_follow_gpu(fm);
+}
+
+void framemon_context_lost(framemon *fm)
+{
+    if (!fm)
+        return;
+    fm_gpu_forget_context(&fm->gpu);
+    fm->present = (struct fm_present){0};
+}

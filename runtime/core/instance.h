@@ -1,0 +1,86 @@
+/* The handle behind framemon.h. Everything outside `channel`, `catalog` and `server` belongs to
+ * the render thread. */
+#pragma once
+
+#include "core/catalog.h"
+#include "core/channel.h"
+#include "gpu/gpu.h"
+#include "gpu/present.h"
+#include "server/server.h"
+
+enum { FM_MAX_ZONE_DEPTH = 8 };
+
+/* Records that viewers must have before the next frame. */
+enum fm_unsent {
+    FM_UNSENT_STATE = 1 << 0,
+    FM_UNSENT_GPU_INFO = 1 << 1,
+    FM_UNSENT_NAMES = 1 << 2,
+    FM_UNSENT_ALL = (1 << 3) - 1,
+};
+
+enum fm_phase {
+    FM_PHASE_IDLE, /* no frame is being recorded */
+    FM_PHASE_DRAWING,
+    FM_PHASE_SWAPPING,
+    FM_PHASE_SWAPPED,
+};
+
+struct fm_open_zone {
+    int32_t slot; /* -1 for a zone that is not recorded */
+    int64_t begin_ns;
+};
+
+struct framemon {
+    enum fm_phase phase;
+    uint32_t audience; /* the channel's, as last seen */
+    uint32_t unsent;
+    bool app_polls;
+    bool has_gl;
+    bool paused;
+    uint64_t frame_number;
+    int64_t begin_ns;
+    int64_t swap_begin_ns;
+
+    struct fm_details_record details;
+    struct fm_names_record names;
+    struct fm_open_zone open_zones[FM_MAX_ZONE_DEPTH];
+    uint32_t zone_depth;
+
+    struct fm_state_record state;
+    framemon_mode wanted_mode;
+    uint32_t wanted_width; /* 0 when no size is asked for */
+    uint32_t wanted_height;
+
+    framemon_options options; /* for its callbacks and `user` only */
+    struct fm_gpu gpu;
+    struct fm_present present;
+    struct fm_catalog catalog;
+    struct fm_server server;
+    struct fm_channel channel;
+};
+
+#define FM_PUSH(fm, kind, record)                                                                  \
+    fm_ring_push(&(fm)->channel.records, kind, record, sizeof *(record))
+
+/* control.c */
+void fm_control_init(framemon *fm);
+bool fm_control_apply_commands(framemon *fm);
+void fm_control_state_changed(framemon *fm);
+/* False when the ring is too full for the unsent records. */
+bool fm_control_publish(framemon *fm);
+
+static inline void fm_control_follow_audience(framemon *fm)
+{
+    uint32_t audience = atomic_load_explicit(&fm->channel.audience, memory_order_acquire);
+    if (audience != fm->audience) {
+        fm->audience = audience;
+        fm->unsent = FM_UNSENT_ALL;
+        fm_gpu_spoil_pending(&fm->gpu);
+    }
+}
+
+/* details.c: sends the last frame's zones and counters, and clears them. */
+void fm_details_flush(framemon *fm);
+
+/* frame.c: passes on what changed about the GPU timer. */
+void fm_frame_follow_gpu(framemon *fm);

@@ -1,0 +1,104 @@
+/* Opening, closing, and draining at exit. */
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "core/instance.h"
+#include "core/os.h"
+#include "core/text.h"
+
+/* The size of the options in the first release, which a `size` of 0 stands for. */
+#define FIRST_OPTIONS_SIZE (offsetof(framemon_options, user) + sizeof(void *))
+
+/* Open handles, for an app that exits without closing. Whoever takes one out stops its server. */
+static _Atomic(framemon *) open_handles[8];
+
+static bool replace_handle(framemon *from, framemon *to)
+{
+    for (size_t i = 0; i < FM_COUNT(open_handles); i++) {
+        framemon *expected = from;
+        if (atomic_compare_exchange_strong(&open_handles[i], &expected, to))
+            return true;
+    }
+    return false;
+}
+
+/* A destructor, because Android's libc exports no atexit. */
+__attribute__((destructor)) static void drain_at_exit(void)
+{
+    for (size_t i = 0; i < FM_COUNT(open_handles); i++) {
+        framemon *fm = atomic_exchange(&open_handles[i], NULL);
+        if (fm)
+            fm_server_stop(&fm->server);
+    }
+}
+
+static framemon_options widen_options(const framemon_options *given)
+{
+    framemon_options options = {0};
+    if (given) {
+        size_t size = given->size ? given->size : FIRST_OPTIONS_SIZE;
+        memcpy(&options, given, size < sizeof options ? size : sizeof options);
+    }
+    return options;
+}
+
+static bool start(framemon *fm, struct fm_text *problem)
+{
+    const char *wrong = fm_catalog_init(&fm->catalog, &fm->options);
+    if (wrong) {
+        fm_text_add(problem, wrong);
+        return false;
+    }
+    struct fm_channel *channel = &fm->channel;
+    fm_ring_init(&channel->records, channel->record_storage, sizeof channel->record_storage);
+    fm_ring_init(&channel->commands, channel->command_storage, sizeof channel->command_storage);
+    atomic_init(&channel->audience, 0);
+    /* Touching the ring now spares the first frames its page faults. */
+    memset(channel->record_storage, 0xff, sizeof channel->record_storage);
+
+    fm->has_gl = fm->options.gl_loader != NULL;
+    fm_gpu_init(&fm->gpu, &fm->options);
+    fm_control_init(fm);
+    return fm_server_start(&fm->server, channel, &fm->catalog, fm->options.listen, problem);
+}
+
+framemon *framemon_open(const framemon_options *given)
+{
+    framemon_options options = widen_options(given);
+    char problem_bytes[512];
+    struct fm_text problem = FM_TEXT_OVER(problem_bytes);
+
+    framemon *fm = calloc(1, sizeof *fm);
+    if (!fm) {
+        fm_text_add(&problem, "out of memory");
+    } else {
+        fm->options = options;
+        if (!start(fm, &problem)) {
+            fm_gpu_forget_context(&fm->gpu);
+            free(fm);
+            fm = NULL;
+        } else if (!replace_handle(NULL, fm)) {
+            fm_text_add(&problem, "a process can have at most 8 handles open");
+            fm_server_stop(&fm->server);
+            fm_gpu_forget_context(&fm->gpu);
+            free(fm);
+            fm = NULL;
+        }
+    }
+    if (problem.length > 0 && options.logger)
+        options.logger(options.user, fm_text_string(&problem));
+    return fm;
+}
+
+void framemon_close(framemon *fm)
+{
+    /* A handle that exit has taken is left alone: its server may still be draining. */
+    if (!fm || !replace_handle(fm, NULL))
+        return;
+    if (fm->details.used_slots)
+        fm_details_flush(fm);
+    fm_server_stop(&fm->server);
+    if (fm->server.pid == getpid()) /* a forked child has none of the timer's threads */
+        fm_gpu_forget_context(&fm->gpu);
+    free(fm);
+}

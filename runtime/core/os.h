@@ -1,0 +1,42 @@
+/* The few things that the runtime asks of the system in more than one place. Any thread. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+#define FM_UNKNOWN INT64_MIN
+#define FM_MS INT64_C(1000000)
+#define FM_SECOND INT64_C(1000000000)
+#define FM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline int64_t fm_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * FM_SECOND + now.tv_nsec;
+}
+
+static inline int64_t fm_max(int64_t a, int64_t b)
+{
+    return a > b ? a : b;
+}
+
+void fm_sleep_ns(int64_t duration_ns);
+
+/* NULL when the variable is unset or empty. */
+const char *fm_getenv(const char *name);
+
+/* The new thread blocks every signal, so the app's own threads go on receiving them. */
+bool fm_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
+
+/* Makes the descriptor non-blocking and closes it on exec. */
+void fm_fd_prepare(int fd);
+
+/* Closes *fd if it is open, and sets it to -1. */
+void fm_fd_close(int *fd);
+
+/* A pipe that wakes a thread; both ends are prepared. */
+bool fm_wake_pipe_open(int fds[2]);
+bool fm_wake_pipe_send(const int fds[2], uint8_t byte);

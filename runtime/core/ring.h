@@ -1,0 +1,78 @@
+/* A fixed, lock-free queue of small records between one producer thread and one consumer thread.
+ * The caller owns the storage. A full ring refuses a record; it never waits or overwrites. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+enum { FM_CACHE_LINE = 64 };
+
+struct fm_ring_header {
+    uint32_t kind;
+    uint32_t size;
+};
+
+/* The padding keeps each thread's writes off the other's cache line. */
+struct fm_ring {
+    uint8_t *bytes;
+    size_t capacity;
+    uint8_t shared_padding[FM_CACHE_LINE];
+    atomic_size_t written;
+    size_t read_seen; /* the producer's copy of `read`, renewed only when the ring looks full */
+    uint8_t producer_padding[FM_CACHE_LINE];
+    atomic_size_t read;
+    uint8_t consumer_padding[FM_CACHE_LINE];
+};
+
+/* `capacity` is a power of two. */
+void fm_ring_init(struct fm_ring *ring, void *storage, size_t capacity);
+
+/* Producer: whether a record of this size would fit. */
+static inline bool fm_ring_has_room(struct fm_ring *ring, size_t size)
+{
+    size_t end = atomic_load_explicit(&ring->written, memory_order_relaxed) +
+                 sizeof(struct fm_ring_header) + size;
+    if (end - ring->read_seen > ring->capacity)
+        ring->read_seen = atomic_load_explicit(&ring->read, memory_order_acquire);
+    return end - ring->read_seen <= ring->capacity;
+}
+
+static inline void fm_ring_copy_in(struct fm_ring *ring, size_t position, const void *data,
+                                   size_t size)
+{
+    size_t offset = position & (ring->capacity - 1);
+    size_t before_wrap = ring->capacity - offset;
+    if (size <= before_wrap) {
+        memcpy(ring->bytes + offset, data, size);
+    } else {
+        memcpy(ring->bytes + offset, data, before_wrap);
+        memcpy(ring->bytes, (const uint8_t *)data + before_wrap, size - before_wrap);
+    }
+}
+
+/* Producer: false when the record does not fit. */
+static inline bool fm_ring_push(struct fm_ring *ring, uint32_t kind, const void *record,
+                                size_t size)
+{
+    if (!fm_ring_has_room(ring, size))
+        return false;
+    struct fm_ring_header header = {kind, (uint32_t)size};
+    size_t position = atomic_load_explicit(&ring->written, memory_order_relaxed);
+    fm_ring_copy_in(ring, position, &header, sizeof header);
+    fm_ring_copy_in(ring, position + sizeof header, record, size);
+    atomic_store_explicit(&ring->written, position + sizeof header + size, memory_order_release);
+    return true;
+}
+
+/* Consumer: the bytes waiting, headers included. */
+static inline size_t fm_ring_used(struct fm_ring *ring)
+{
+    return atomic_load_explicit(&ring->written, memory_order_acquire) -
+           atomic_load_explicit(&ring->read, memory_order_relaxed);
+}
+
+/* Consumer: takes the oldest record, which must fit in `record`. False when there is none. */
+bool fm_ring_pop(struct fm_ring *ring, struct fm_ring_header *header, void *record);

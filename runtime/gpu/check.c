@@ -1,0 +1,147 @@
+/* Measures whether the timer tells the truth, by timing the same draws with it and with a glFinish
+ * bracket round it. A busy machine can only lengthen the bracket, so a few agreements prove the
+ * timer, and only their absence over many trials condemns it. */
+#include "core/resolution.h"
+#include "gpu/gpu.h"
+
+enum { MOST_TRIALS = 12, AGREEMENTS_NEEDED = 2, TOLERANCE_PERCENT = 25, RESOLUTION_READINGS = 12 };
+
+/* Long enough to dwarf a bracket's fixed cost. */
+#define WANTED_BRACKET_NS (6 * FM_MS)
+#define STAGE_LIMIT_NS (150 * FM_MS)
+#define MOST_AMOUNT (UINT32_C(1) << 20)
+
+struct check {
+    struct fm_gpu *gpu;
+    void (*draw)(void *user, uint32_t amount);
+    void *user;
+    uint64_t trials;
+};
+
+struct trial {
+    int64_t timer_ns; /* FM_UNKNOWN when the timer gave nothing */
+    int64_t bracket_ns;
+};
+
+static int64_t await_result(struct fm_gpu *gpu)
+{
+    struct fm_gpu_record results[FM_GPU_SLOTS];
+    int64_t deadline_ns = fm_now_ns() + 50 * FM_MS;
+    for (;;) {
+        size_t count = fm_gpu_collect_raw(gpu, results);
+        if (gpu->oldest == gpu->next)
+            return count > 0 ? results[count - 1].duration_ns : FM_UNKNOWN;
+        if (fm_now_ns() > deadline_ns) {
+            fm_gpu_spoil_pending(gpu);
+            return FM_UNKNOWN;
+        }
+        fm_sleep_ns(FM_MS / 10);
+    }
+}
+
+static struct trial run_trial(struct check *check, uint32_t amount)
+{
+    struct fm_gpu *gpu = check->gpu;
+    gpu->gl.Finish();
+    int64_t begin_ns = fm_now_ns();
+    fm_gpu_begin(gpu, ++check->trials);
+    check->draw(check->user, amount);
+    fm_gpu_end(gpu, fm_now_ns());
+    gpu->gl.Finish();
+    int64_t bracket_ns = fm_now_ns() - begin_ns;
+    return (struct trial){await_result(gpu), bracket_ns};
+}
+
+static int64_t bracket_alone(const struct check *check, uint32_t amount)
+{
+    int64_t begin_ns = fm_now_ns();
+    check->draw(check->user, amount);
+    check->gpu->gl.Finish();
+    return fm_now_ns() - begin_ns;
+}
+
+static uint32_t find_amount(const struct check *check)
+{
+    bracket_alone(check, 1); /* the driver compiles shaders at their first use */
+    uint32_t amount = 1;
+    /* A long bracket is tried again, in case it was the machine that was slow. */
+    while (amount < MOST_AMOUNT && (bracket_alone(check, amount) < WANTED_BRACKET_NS ||
+                                    bracket_alone(check, amount) < WANTED_BRACKET_NS))
+        amount *= 2;
+    return amount;
+}
+
+static int64_t error_percent(struct trial trial)
+{
+    if (trial.timer_ns == FM_UNKNOWN)
+        return INT64_MAX;
+    int64_t difference_ns = trial.timer_ns - trial.bracket_ns;
+    return fm_max(difference_ns, -difference_ns) * 100 / fm_max(trial.bracket_ns, 1);
+}
+
+/* Leaves the closest trial in *closest. */
+static bool timer_agrees(struct check *check, uint32_t amount, struct trial *closest)
+{
+    const int fewest_trials = 4;
+    int agreements = 0;
+    int64_t deadline_ns = fm_now_ns() + STAGE_LIMIT_NS;
+    *closest = (struct trial){FM_UNKNOWN, FM_UNKNOWN};
+    for (int i = 0; i < MOST_TRIALS && agreements < AGREEMENTS_NEEDED &&
+                    (i < fewest_trials || agreements > 0 || fm_now_ns() < deadline_ns);
+         i++) {
+        struct trial trial = run_trial(check, amount);
+        agreements += error_percent(trial) <= TOLERANCE_PERCENT;
+        if (error_percent(trial) <= error_percent(*closest))
+            *closest = trial;
+    }
+    return agreements >= AGREEMENTS_NEEDED;
+}
+
+static int64_t measure_resolution(struct check *check, uint32_t most_amount)
+{
+    int64_t deadline_ns = fm_now_ns() + STAGE_LIMIT_NS;
+    uint32_t amount = 1;
+    while (amount < most_amount && fm_now_ns() < deadline_ns &&
+           run_trial(check, amount).timer_ns <= 0)
+        amount *= 2;
+    int64_t readings_ns[RESOLUTION_READINGS];
+    size_t count = 0;
+    for (uint32_t i = 0; i < RESOLUTION_READINGS && fm_now_ns() < deadline_ns; i++) {
+        int64_t timer_ns = run_trial(check, amount + amount * i / 4).timer_ns;
+        if (timer_ns != FM_UNKNOWN)
+            readings_ns[count++] = timer_ns;
+    }
+    return fm_resolution_of(readings_ns, count);
+}
+
+void fm_gpu_check(struct fm_gpu *gpu, void (*draw)(void *user, uint32_t amount), void *user)
+{
+    struct check check = {gpu, draw, user, 0};
+    struct fm_gpu_info *info = &gpu->info;
+    fm_gpu_spoil_pending(gpu);
+    await_result(gpu); /* which also attaches to the context */
+    if (!gpu->timer || gpu->timer == &fm_finish_timer)
+        return;
+
+    uint32_t amount = find_amount(&check);
+    info->rejected_source = NULL;
+    while (gpu->timer) {
+        struct trial closest;
+        bool agrees = timer_agrees(&check, amount, &closest);
+        if (!info->rejected_source) {
+            info->check = agrees ? "agrees" : "disagrees";
+            info->check_timer_ns = closest.timer_ns;
+            info->check_bracket_ns = closest.bracket_ns;
+        }
+        if (agrees || gpu->forced || !gpu->timer)
+            break;
+        if (!info->rejected_source)
+            info->rejected_source = gpu->timer->name;
+        info->check = "replaced";
+        fm_gpu_replace_timer(gpu, "a timer disagreed with a glFinish bracket");
+    }
+    if (gpu->timer)
+        info->resolution_ns = measure_resolution(&check, amount);
+    gpu->spoil_next = true; /* the trials' numbers are not frames' */
+    gpu->info_changed = true;
+}

@@ -1,0 +1,69 @@
+#include "gpu/drivers.h"
+
+#include <string.h>
+
+#include "core/os.h"
+#include "core/text.h"
+
+enum { NO_TIMERS = FM_QUIRK_NO_QUERY | FM_QUIRK_NO_TIMESTAMP };
+
+struct driver_rule {
+    const char *renderer; /* a part of GL_RENDERER */
+    const char *version;  /* a part of GL_VERSION, or NULL */
+    int64_t from_release; /* Arm's rNN in GL_VERSION, or 0 */
+    struct fm_driver_verdict verdict;
+};
+
+/* The first match wins. docs/gpu-time.md has the same list for users. */
+static const struct driver_rule rules[] = {
+    {"llvmpipe", NULL, 0, {FM_QUIRK_DEFERRED, "software rendering"}},
+    {"softpipe", NULL, 0, {FM_QUIRK_NO_FENCE, "software rendering, inside the draw calls"}},
+    {"V3D", NULL, 0, {NO_TIMERS, "V3D's timer flushes all jobs at each begin and end"}},
+    /* Mesa's drivers and ANGLE name the same chips, but lack the vendor drivers' faults. */
+    {"", "Mesa", 0, {0, NULL}},
+    {"ANGLE", NULL, 0, {0, NULL}},
+    {"Mali-G", NULL, 46, {0, NULL}},
+    {"Mali", NULL, 0, {NO_TIMERS, "Mali's timer can crash before driver r46"}},
+    {"Adreno", NULL, 0, {NO_TIMERS, "Adreno's timer can fail or report CPU time"}},
+    {"Apple", NULL, 0, {FM_QUIRK_NO_TIMESTAMP, "Apple's GL has no working timestamps"}},
+};
+
+static const struct {
+    const char *name;
+    uint32_t quirk;
+} quirk_names[] = {
+    {"no-query", FM_QUIRK_NO_QUERY},
+    {"no-timestamp", FM_QUIRK_NO_TIMESTAMP},
+    {"no-fence", FM_QUIRK_NO_FENCE},
+    {"deferred", FM_QUIRK_DEFERRED},
+};
+
+/* 32 for "OpenGL ES 3.2 v1.r32p1-01eac0"; 0 when there is no such part. */
+static int64_t arm_release(const char *version)
+{
+    int64_t release = 0;
+    const char *at = strstr(version, ".r");
+    return at && fm_parse_int(at + 2, &release) ? release : 0;
+}
+
+struct fm_driver_verdict fm_driver_judge(const char *renderer, const char *version,
+                                         const char *override)
+{
+    if (override) {
+        struct fm_driver_verdict verdict = {0, "driver list replaced by FRAMEMON_GPU_QUIRKS"};
+        for (size_t i = 0; i < FM_COUNT(quirk_names); i++) {
+            if (strstr(override, quirk_names[i].name))
+                verdict.quirks |= quirk_names[i].quirk;
+        }
+        if (verdict.quirks || strcmp(override, "none") == 0)
+            return verdict;
+    }
+    for (size_t i = 0; i < FM_COUNT(rules); i++) {
+        const struct driver_rule *rule = &rules[i];
+        if (strstr(renderer, rule->renderer) &&
+            (!rule->version || strstr(version, rule->version)) &&
+            arm_release(version) >= rule->from_release)
+            return rule->verdict;
+    }
+    return (struct fm_driver_verdict){0, NULL};
+}

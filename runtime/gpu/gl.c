@@ -1,0 +1,129 @@
+#include "gpu/gl.h"
+
+#include <string.h>
+
+#include "core/text.h"
+
+/* Stores `name` + `suffix` in the function pointer at `slot`; true when it was found. */
+static bool load(fm_gl_loader loader, void *slot, const char *name, const char *suffix)
+{
+    char bytes[64];
+    struct fm_text full_name = FM_TEXT_OVER(bytes);
+    fm_text_add(&full_name, name);
+    fm_text_add(&full_name, suffix);
+    void *function = loader(fm_text_string(&full_name));
+    memcpy(slot, &function, sizeof function); /* ISO C has no cast for this */
+    return function != NULL;
+}
+
+static bool lists(const char *extensions, const char *name)
+{
+    size_t length = strlen(name);
+    for (const char *at = extensions; at && (at = strstr(at, name)); at += length) {
+        if ((at == extensions || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    }
+    return false;
+}
+
+/* A desktop core profile refuses the single string, and only version 3 has the indexed form. */
+static bool has_extension(const struct fm_gl *gl, const char *name)
+{
+    if (!gl->GetStringi)
+        return lists(gl->GetString(FM_GL_EXTENSIONS), name);
+    int32_t count = 0;
+    gl->GetIntegerv(FM_GL_NUM_EXTENSIONS, &count);
+    for (int32_t i = 0; i < count; i++) {
+        if (lists(gl->GetStringi(FM_GL_EXTENSIONS, (uint32_t)i), name))
+            return true;
+    }
+    return false;
+}
+
+/* 33 for "3.3 ...". */
+static int64_t version_number(const char *version)
+{
+    int64_t major = 0;
+    int64_t minor = 0;
+    const char *rest = fm_parse_int(version, &major);
+    if (!rest || *rest != '.' || !fm_parse_int(rest + 1, &minor))
+        return 0;
+    return major % 100 * 10 + minor % 10;
+}
+
+static bool load_queries(struct fm_gl *gl, fm_gl_loader loader, const char *suffix)
+{
+    load(loader, &gl->GetInteger64v, "glGetInteger64v", suffix);
+    return load(loader, &gl->GenQueries, "glGenQueries", suffix) &&
+           load(loader, &gl->BeginQuery, "glBeginQuery", suffix) &&
+           load(loader, &gl->EndQuery, "glEndQuery", suffix) &&
+           load(loader, &gl->QueryCounter, "glQueryCounter", suffix) &&
+           load(loader, &gl->GetQueryiv, "glGetQueryiv", suffix) &&
+           load(loader, &gl->GetQueryObjectuiv, "glGetQueryObjectuiv", suffix) &&
+           load(loader, &gl->GetQueryObjectui64v, "glGetQueryObjectui64v", suffix);
+}
+
+static void load_es(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
+{
+    gl->has_queries =
+        has_extension(gl, "GL_EXT_disjoint_timer_query") && load_queries(gl, loader, "EXT");
+    gl->has_disjoint_flag = gl->has_queries;
+    if (version >= 30) /* early forms of the extension lack the suffixed getter */
+        load(loader, &gl->GetInteger64v, "glGetInteger64v", "");
+}
+
+static void load_desktop(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
+{
+    if (version >= 30)
+        load(loader, &gl->GetStringi, "glGetStringi", "");
+    gl->has_queries =
+        (version >= 33 || has_extension(gl, "GL_ARB_timer_query")) && load_queries(gl, loader, "");
+    gl->has_query_buffers = version >= 44 || has_extension(gl, "GL_ARB_query_buffer_object");
+    if (version < 32)
+        gl->GetInteger64v = NULL;
+}
+
+static void load_egl(struct fm_gl *gl, fm_gl_loader loader, bool es)
+{
+    void *(*get_display)(void) = NULL;
+    const char *(*query_string)(void *display, int32_t name) = NULL;
+    if (!load(loader, &get_display, "eglGetCurrentDisplay", "") ||
+        !load(loader, &query_string, "eglQueryString", "") || !(gl->egl_display = get_display()))
+        return;
+    const char *extensions = query_string(gl->egl_display, FM_EGL_EXTENSIONS);
+    gl->has_fences = lists(extensions, "EGL_KHR_fence_sync") &&
+                     (!es || has_extension(gl, "GL_OES_EGL_sync")) &&
+                     load(loader, &gl->CreateSync, "eglCreateSync", "KHR") &&
+                     load(loader, &gl->ClientWaitSync, "eglClientWaitSync", "KHR") &&
+                     load(loader, &gl->DestroySync, "eglDestroySync", "KHR");
+    gl->has_frame_timestamps =
+        lists(extensions, "EGL_ANDROID_get_frame_timestamps") &&
+        load(loader, &gl->GetCurrentSurface, "eglGetCurrentSurface", "") &&
+        load(loader, &gl->SurfaceAttrib, "eglSurfaceAttrib", "") &&
+        load(loader, &gl->GetNextFrameId, "eglGetNextFrameId", "ANDROID") &&
+        load(loader, &gl->GetFrameTimestampSupported, "eglGetFrameTimestampSupported", "ANDROID") &&
+        load(loader, &gl->GetFrameTimestamps, "eglGetFrameTimestamps", "ANDROID");
+}
+
+bool fm_gl_load(struct fm_gl *gl, fm_gl_loader loader)
+{
+    *gl = (struct fm_gl){0};
+    const char *version = NULL;
+    if (!load(loader, &gl->GetString, "glGetString", "") ||
+        !load(loader, &gl->GetIntegerv, "glGetIntegerv", "") ||
+        !load(loader, &gl->Flush, "glFlush", "") || !load(loader, &gl->Finish, "glFinish", "") ||
+        !(version = gl->GetString(FM_GL_VERSION))) {
+        *gl = (struct fm_gl){0};
+        return false;
+    }
+    const char *es_version = fm_after_prefix(version, "OpenGL ES ");
+    if (es_version)
+        load_es(gl, loader, version_number(es_version));
+    else
+        load_desktop(gl, loader, version_number(version));
+    load_egl(gl, loader, es_version != NULL);
+    if (load(loader, &gl->GetCurrentContext,
+             gl->egl_display ? "eglGetCurrentContext" : "glXGetCurrentContext", ""))
+        gl->context = gl->GetCurrentContext();
+    return true;
+}

@@ -1,0 +1,62 @@
+/* GPU time: chooses a timer, keeps the frames that await a result, and passes on only results that
+ * can be believed. Render thread only. Nothing waits for the GPU but the check and the finish
+ * timer.
+ */
+#pragma once
+
+#include "core/channel.h"
+#include "gpu/timer.h"
+
+struct fm_gpu {
+    fm_gl_loader loader;
+    bool app_may_query; /* so elapsed queries are the last choice */
+    bool switched_off;
+    const struct fm_timer *forced; /* by FRAMEMON_GPU */
+    const char *setup_note;        /* what is wrong with FRAMEMON_GPU, or NULL */
+
+    bool attached; /* to a context; `gl` is loaded */
+    struct fm_gl gl;
+    uint32_t quirks;              /* enum fm_quirk: the driver's, and those found out since */
+    const struct fm_timer *timer; /* NULL when there is none */
+    bool met_app_query;
+
+    /* Frames oldest..next are awaited, each in the slot of its count modulo FM_GPU_SLOTS. */
+    struct fm_gpu_slot slots[FM_GPU_SLOTS];
+    uint32_t oldest;
+    uint32_t next;
+    bool timing_frame;       /* slot `next` is between begin and end */
+    bool spoil_next;         /* a timer's first result can be nonsense */
+    uint32_t foreign_frames; /* drawn in a row in another context than ours */
+
+    struct fm_queries queries;
+    struct fm_fence_waiter waiter;
+
+    struct fm_gpu_info info;
+    bool info_changed; /* the reader clears it */
+};
+
+/* `gpu` arrives zeroed. Attaches now if a context is current, else at the first frame with one. */
+void fm_gpu_init(struct fm_gpu *gpu, const framemon_options *options);
+
+/* Stops the timer and forgets the context, without a GL call. */
+void fm_gpu_forget_context(struct fm_gpu *gpu);
+
+/* "query", "timestamp", "fence", "finish" or "none": always the same pointer for the same name. */
+const char *fm_gpu_source(const struct fm_gpu *gpu);
+
+/* Each frame: collect, begin, end. Collect gives the results that have come in, oldest first. */
+size_t fm_gpu_collect(struct fm_gpu *gpu, struct fm_gpu_record results[FM_GPU_SLOTS]);
+void fm_gpu_begin(struct fm_gpu *gpu, uint64_t frame);
+void fm_gpu_end(struct fm_gpu *gpu, int64_t submitted_ns);
+
+/* As fm_gpu_collect, with readings of zero too. */
+size_t fm_gpu_collect_raw(struct fm_gpu *gpu, struct fm_gpu_record results[FM_GPU_SLOTS]);
+
+/* Throws away the results of the frames now in flight. */
+void fm_gpu_spoil_pending(struct fm_gpu *gpu);
+
+/* Gives up the present timer for good and takes the next best. `note` is a literal. */
+void fm_gpu_replace_timer(struct fm_gpu *gpu, const char *note);
+
+/* check.c: framemon_check_gpu. */
+void fm_gpu_check(struct fm_gpu *gpu, void (*draw)(void *user, uint32_t amount), void *user);

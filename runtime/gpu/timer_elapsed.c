@@ -1,0 +1,68 @@
+/* One TIME_ELAPSED query round the frame, and a timestamp to tell when it ended. */
+#include "gpu/drivers.h"
+#include "gpu/gpu.h"
+
+static uint32_t active_query(const struct fm_gpu *gpu)
+{
+    int32_t query = 0;
+    gpu->gl.GetQueryiv(FM_GL_TIME_ELAPSED, FM_GL_CURRENT_QUERY, &query);
+    return (uint32_t)query;
+}
+
+static bool elapsed_start(struct fm_gpu *gpu)
+{
+    return fm_queries_create(gpu) && gpu->queries.elapsed_bits > 0;
+}
+
+static bool elapsed_begin(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    if (active_query(gpu) != 0) {
+        gpu->met_app_query = true;
+        return false;
+    }
+    gpu->gl.BeginQuery(FM_GL_TIME_ELAPSED, slot->elapsed_query);
+    fm_queries_flush_if_deferred(gpu);
+    return true;
+}
+
+static bool elapsed_end(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    /* An end names no query, so one of the app's own would have closed ours. */
+    if (active_query(gpu) != slot->elapsed_query) {
+        gpu->met_app_query = true;
+        return false;
+    }
+    gpu->gl.EndQuery(FM_GL_TIME_ELAPSED);
+    if (gpu->queries.timestamp_bits > 0)
+        gpu->gl.QueryCounter(slot->end_stamp, FM_GL_TIMESTAMP);
+    fm_queries_flush_if_deferred(gpu);
+    return true;
+}
+
+static bool elapsed_ready(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    return fm_query_ready(gpu, slot->elapsed_query) &&
+           (gpu->queries.timestamp_bits <= 0 || fm_query_ready(gpu, slot->end_stamp));
+}
+
+static struct fm_gpu_reading elapsed_read(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    uint64_t span_ns = 0;
+    uint64_t stamp = 0;
+    if (!fm_query_read(gpu, slot->elapsed_query, &span_ns))
+        return (struct fm_gpu_reading){FM_UNKNOWN, FM_UNKNOWN};
+    bool stamped = gpu->queries.timestamp_bits > 0 && fm_query_read(gpu, slot->end_stamp, &stamp);
+    return fm_queries_reading(gpu, slot, span_ns, gpu->queries.elapsed_bits,
+                              stamped ? &stamp : NULL);
+}
+
+const struct fm_timer fm_elapsed_timer = {
+    .name = "query",
+    .ruled_out_by = FM_QUIRK_NO_QUERY,
+    .uses_queries = true,
+    .start = elapsed_start,
+    .begin = elapsed_begin,
+    .end = elapsed_end,
+    .ready = elapsed_ready,
+    .read = elapsed_read,
+};

@@ -1,0 +1,107 @@
+/* An EGL fence after each frame, and a thread that notes when it signals. The GPU worked on the
+ * frame from when it had both received it and finished the one before. */
+#include <poll.h>
+#include <unistd.h>
+
+#include "gpu/drivers.h"
+#include "gpu/gpu.h"
+
+enum { WAKE_TO_STOP = 0xff }; /* any other byte is a slot's index */
+
+static int64_t wait_for_fence(struct fm_gpu *gpu, void *fence)
+{
+    const int64_t step_ns = 50 * FM_MS; /* how long a stop can be kept waiting */
+    int32_t status = FM_EGL_TIMEOUT_EXPIRED;
+    for (int64_t waited_ns = 0; status == FM_EGL_TIMEOUT_EXPIRED &&
+                                waited_ns < FM_GPU_PATIENCE_NS && !gpu->waiter.stopping;
+         waited_ns += step_ns)
+        status = gpu->gl.ClientWaitSync(gpu->gl.egl_display, fence, 0, (uint64_t)step_ns);
+    return status == FM_EGL_CONDITION_SATISFIED ? fm_now_ns() : FM_UNKNOWN;
+}
+
+static void *wait_for_fences(void *argument)
+{
+    struct fm_gpu *gpu = argument;
+    for (;;) {
+        struct pollfd wake = {.fd = gpu->waiter.wake[0], .events = POLLIN};
+        uint8_t index = 0;
+        if (poll(&wake, 1, -1) < 0)
+            continue;
+        if (read(wake.fd, &index, 1) != 1 || index >= FM_GPU_SLOTS)
+            return NULL;
+        struct fm_gpu_slot *slot = &gpu->slots[index];
+        if (!atomic_load(&slot->waiting))
+            continue;
+        slot->done_ns = wait_for_fence(gpu, slot->fence);
+        gpu->gl.DestroySync(gpu->gl.egl_display, slot->fence);
+        atomic_store(&slot->waiting, false);
+    }
+}
+
+static void close_wake_pipe(struct fm_fence_waiter *waiter)
+{
+    fm_fd_close(&waiter->wake[0]);
+    fm_fd_close(&waiter->wake[1]);
+}
+
+static bool fence_start(struct fm_gpu *gpu)
+{
+    struct fm_fence_waiter *waiter = &gpu->waiter;
+    if (!gpu->gl.has_fences || !fm_wake_pipe_open(waiter->wake))
+        return false;
+    waiter->stopping = false;
+    waiter->last_done_ns = FM_UNKNOWN;
+    if (fm_thread_start(&waiter->thread, wait_for_fences, gpu))
+        return true;
+    close_wake_pipe(waiter);
+    return false;
+}
+
+static bool fence_ready(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    (void)gpu;
+    return !atomic_load(&slot->waiting);
+}
+
+static bool fence_end(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    slot->fence = gpu->gl.CreateSync(gpu->gl.egl_display, FM_EGL_SYNC_FENCE, NULL);
+    if (!slot->fence)
+        return false;
+    gpu->gl.Flush(); /* another thread's wait cannot flush it, and would never end */
+    atomic_store(&slot->waiting, true);
+    /* The pipe holds a byte a slot at most, so this neither blocks nor fails. */
+    return fm_wake_pipe_send(gpu->waiter.wake, (uint8_t)(slot - gpu->slots));
+}
+
+static struct fm_gpu_reading fence_read(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    struct fm_fence_waiter *waiter = &gpu->waiter;
+    struct fm_gpu_reading reading = {FM_UNKNOWN, slot->done_ns};
+    bool knows_frame_before =
+        waiter->last_frame + 1 == slot->frame && waiter->last_done_ns != FM_UNKNOWN;
+    if (slot->done_ns != FM_UNKNOWN && knows_frame_before)
+        reading.duration_ns = slot->done_ns - fm_max(slot->submitted_ns, waiter->last_done_ns);
+    waiter->last_frame = slot->frame;
+    waiter->last_done_ns = slot->done_ns;
+    return reading;
+}
+
+static void fence_stop(struct fm_gpu *gpu)
+{
+    gpu->waiter.stopping = true;
+    fm_wake_pipe_send(gpu->waiter.wake, WAKE_TO_STOP);
+    pthread_join(gpu->waiter.thread, NULL);
+    close_wake_pipe(&gpu->waiter);
+}
+
+const struct fm_timer fm_fence_timer = {
+    .name = "fence",
+    .ruled_out_by = FM_QUIRK_NO_FENCE,
+    .start = fence_start,
+    .begin = fence_ready, /* a slot that was given up may still be the thread's */
+    .end = fence_end,
+    .ready = fence_ready,
+    .read = fence_read,
+    .stop = fence_stop,
+};

@@ -1,0 +1,53 @@
+/* A timestamp at each end of the frame. Unlike an elapsed query, it leaves the app's own alone. */
+#include "gpu/drivers.h"
+#include "gpu/gpu.h"
+
+static bool timestamp_start(struct fm_gpu *gpu)
+{
+    return fm_queries_create(gpu) && gpu->queries.timestamp_bits > 0;
+}
+
+static bool stamp(const struct fm_gpu *gpu, uint32_t query)
+{
+    gpu->gl.QueryCounter(query, FM_GL_TIMESTAMP);
+    fm_queries_flush_if_deferred(gpu);
+    return true;
+}
+
+static bool timestamp_begin(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    return stamp(gpu, slot->begin_stamp);
+}
+
+static bool timestamp_end(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    return stamp(gpu, slot->end_stamp);
+}
+
+/* Queries of one type finish in order, so the later stamp speaks for both. */
+static bool timestamp_ready(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    return fm_query_ready(gpu, slot->end_stamp);
+}
+
+static struct fm_gpu_reading timestamp_read(struct fm_gpu *gpu, struct fm_gpu_slot *slot)
+{
+    int32_t bits = gpu->queries.timestamp_bits;
+    uint64_t begin = 0;
+    uint64_t end = 0;
+    if (!fm_query_read(gpu, slot->begin_stamp, &begin) ||
+        !fm_query_read(gpu, slot->end_stamp, &end))
+        return (struct fm_gpu_reading){FM_UNKNOWN, FM_UNKNOWN};
+    return fm_queries_reading(gpu, slot, (end - begin) & fm_counter_mask(bits), bits, &end);
+}
+
+const struct fm_timer fm_timestamp_timer = {
+    .name = "timestamp",
+    .ruled_out_by = FM_QUIRK_NO_TIMESTAMP,
+    .uses_queries = true,
+    .start = timestamp_start,
+    .begin = timestamp_begin,
+    .end = timestamp_end,
+    .ready = timestamp_ready,
+    .read = timestamp_read,
+};

@@ -1,0 +1,195 @@
+#include "server/address.h"
+
+#include <arpa/inet.h>
+#include <errno.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/os.h"
+#include "core/text.h"
+
+static bool parse_unix(struct fm_address *address, const char *path)
+{
+    struct sockaddr_un *local = &address->socket.local;
+    size_t length = strlen(path);
+    bool abstract = path[0] == '@';
+    if (length <= (size_t)abstract || length >= sizeof local->sun_path)
+        return false;
+    local->sun_family = AF_UNIX;
+    memcpy(local->sun_path, path, length + 1);
+    if (abstract)
+        local->sun_path[0] = '\0';
+    /* An abstract name is all the bytes up to this length, so it must not be padded. */
+    address->length = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + length + !abstract);
+    return true;
+}
+
+static bool parse_tcp(struct fm_address *address, const char *text)
+{
+    const char *colon = strrchr(text, ':');
+    int64_t port = 0;
+    const char *end = colon ? fm_parse_int(colon + 1, &port) : NULL;
+    char host[INET6_ADDRSTRLEN + 2] = {0};
+    if (!end || *end || port < 1 || port > 65535 || (size_t)(colon - text) >= sizeof host)
+        return false;
+    bool bracketed = text[0] == '[' && colon[-1] == ']';
+    memcpy(host, text + bracketed, (size_t)(colon - text) - (bracketed ? 2 : 0));
+
+    struct sockaddr_in *v4 = &address->socket.v4;
+    struct sockaddr_in6 *v6 = &address->socket.v6;
+    if (inet_pton(AF_INET, strcmp(host, "localhost") ? host : "127.0.0.1", &v4->sin_addr) == 1) {
+        v4->sin_family = AF_INET;
+        v4->sin_port = htons((uint16_t)port);
+        address->length = sizeof *v4;
+        address->beyond_loopback = ntohl(v4->sin_addr.s_addr) >> 24 != 127;
+    } else if (inet_pton(AF_INET6, host, &v6->sin6_addr) == 1) {
+        v6->sin6_family = AF_INET6;
+        v6->sin6_port = htons((uint16_t)port);
+        address->length = sizeof *v6;
+        address->beyond_loopback = !IN6_IS_ADDR_LOOPBACK(&v6->sin6_addr);
+    }
+    return address->length > 0;
+}
+
+bool fm_address_parse(struct fm_address *address, const char *text)
+{
+    memset(address, 0, sizeof *address);
+    const char *rest = fm_after_prefix(text, "unix:");
+    if (rest)
+        return parse_unix(address, rest);
+    rest = fm_after_prefix(text, "tcp:");
+    return rest && parse_tcp(address, rest);
+}
+
+void fm_address_default(char *text, size_t size)
+{
+    struct fm_text name = {.capacity = size};
+    name.bytes = text;
+#ifdef __linux__
+    fm_text_add(&name, "unix:@");
+#else
+    const char *folder = fm_getenv("XDG_RUNTIME_DIR");
+    if (!folder)
+        folder = fm_getenv("TMPDIR");
+    fm_text_add(&name, "unix:");
+    fm_text_add(&name, folder ? folder : "/tmp");
+    fm_text_add(&name, "/");
+#endif
+    fm_text_add(&name, "framemon_");
+    fm_text_int(&name, getpid());
+    fm_text_string(&name);
+}
+
+static void switch_on(int fd, int level, int option)
+{
+    int on = 1;
+    setsockopt(fd, level, option, &on, sizeof on);
+}
+
+static int prepared(int fd)
+{
+    if (fd >= 0) {
+        fm_fd_prepare(fd);
+        switch_on(fd, IPPROTO_TCP, TCP_NODELAY); /* fails harmlessly on a unix socket */
+    }
+    return fd;
+}
+
+static int fail_and_close(int fd)
+{
+    int cause = errno;
+    fm_fd_close(&fd);
+    errno = cause;
+    return -1;
+}
+
+int fm_address_connect(const struct fm_address *address)
+{
+    const int patience_ms = 1000;
+    int fd = prepared(socket(address->socket.any.sa_family, SOCK_STREAM, 0));
+    if (fd < 0 || connect(fd, &address->socket.any, address->length) == 0)
+        return fd;
+    if (errno == EINPROGRESS) {
+        struct pollfd connecting = {.fd = fd, .events = POLLOUT};
+        int cause = ETIMEDOUT;
+        socklen_t size = sizeof cause;
+        if (poll(&connecting, 1, patience_ms) > 0)
+            getsockopt(fd, SOL_SOCKET, SO_ERROR, &cause, &size);
+        if (cause == 0)
+            return fd;
+        errno = cause;
+    }
+    return fail_and_close(fd);
+}
+
+static bool has_file(const struct fm_address *address)
+{
+    return address->socket.any.sa_family == AF_UNIX && address->socket.local.sun_path[0];
+}
+
+/* A killed app leaves its socket's file behind. Any other file, or a live socket, stays. */
+static void remove_if_stale(const struct fm_address *address)
+{
+    struct stat file;
+    if (!has_file(address) || lstat(address->socket.local.sun_path, &file) != 0 ||
+        !S_ISSOCK(file.st_mode))
+        return;
+    int fd = fm_address_connect(address);
+    if (fd < 0 && errno == ECONNREFUSED)
+        fm_address_unlink(address);
+    fm_fd_close(&fd);
+}
+
+int fm_address_listen(const struct fm_address *address)
+{
+    const int backlog = 16;
+    remove_if_stale(address);
+    int fd = prepared(socket(address->socket.any.sa_family, SOCK_STREAM, 0));
+    if (fd < 0)
+        return -1;
+    switch_on(fd, SOL_SOCKET, SO_REUSEADDR); /* a restarted app gets its port back at once */
+    if (bind(fd, &address->socket.any, address->length) != 0 || listen(fd, backlog) != 0)
+        return fail_and_close(fd);
+    return fd;
+}
+
+int fm_address_accept(int listener)
+{
+#ifdef SOCK_CLOEXEC
+    /* In one step, as another thread of the app may fork at any moment. */
+    return prepared(accept4(listener, NULL, NULL, SOCK_CLOEXEC));
+#else
+    return prepared(accept(listener, NULL, NULL));
+#endif
+}
+
+void fm_address_unlink(const struct fm_address *address)
+{
+    if (has_file(address))
+        unlink(address->socket.local.sun_path);
+}
+
+bool fm_peer_is_trusted(int fd)
+{
+    uid_t uid = 0;
+#ifdef __linux__
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0)
+        return false;
+    uid = peer.uid;
+#else
+    gid_t gid = 0;
+    if (getpeereid(fd, &uid, &gid) != 0)
+        return false;
+#endif
+#ifdef __ANDROID__
+    const uid_t shell = 2000; /* adbd's; elsewhere this number is an ordinary user's */
+    if (uid == shell)
+        return true;
+#endif
+    return uid == 0 || uid == geteuid();
+}

@@ -1,0 +1,33 @@
+/* Gathers the records of many frames into one "frames" line. Pure. */
+#pragma once
+
+#include "server/encode.h"
+
+enum fm_batch_table {
+    FM_TABLE_FRAMES,
+    FM_TABLE_SWAP,
+    FM_TABLE_GPU,
+    FM_TABLE_SHOWN,
+    FM_TABLE_ZONES,
+    FM_TABLE_COUNTERS,
+    FM_TABLE_COUNT,
+};
+
+enum { FM_TABLE_SIZE = 6 * 1024, FM_BATCH_LINE_SIZE = FM_TABLE_COUNT * FM_TABLE_SIZE + 256 };
+
+struct fm_batch {
+    struct fm_text tables[FM_TABLE_COUNT];
+    char storage[FM_TABLE_COUNT][FM_TABLE_SIZE];
+};
+
+void fm_batch_clear(struct fm_batch *batch);
+
+/* False, adding nothing, for a kind of record that does not go in batches. */
+bool fm_batch_add(struct fm_batch *batch, const struct fm_run *run, enum fm_record_kind kind,
+                  const union fm_record *record);
+
+/* Whether one more record might not fit. */
+bool fm_batch_is_full(const struct fm_batch *batch);
+
+/* Appends the line, unless the batch is empty. */
+void fm_batch_encode(const struct fm_batch *batch, uint32_t state_id, struct fm_text *out);

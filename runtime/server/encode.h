@@ -1,0 +1,33 @@
+/* The lines that viewers receive, each appended to `out`. Pure. docs/protocol.md describes them. */
+#pragma once
+
+#include "core/catalog.h"
+#include "core/channel.h"
+#include "core/text.h"
+#include "device/device.h"
+
+/* What tells this run of the app from any other. */
+struct fm_run {
+    int64_t pid;
+    int64_t opened_ns; /* the wire's time zero */
+    int64_t cpu_resolution_ns;
+    char id[24];
+};
+
+static inline int64_t fm_wire_time_us(const struct fm_run *run, int64_t monotonic_ns)
+{
+    return (monotonic_ns - run->opened_ns) / 1000;
+}
+
+void fm_encode_hello(struct fm_text *out, const struct fm_run *run,
+                     const struct fm_catalog *catalog, const struct fm_device_identity *device);
+void fm_encode_state(struct fm_text *out, const struct fm_catalog *catalog,
+                     const struct fm_state_record *state);
+void fm_encode_gpu_info(struct fm_text *out, const struct fm_gpu_info *info);
+void fm_encode_names(struct fm_text *out, const struct fm_names_record *names);
+void fm_encode_mark(struct fm_text *out, const struct fm_mark_record *mark);
+void fm_encode_device_state(struct fm_text *out, int64_t time_us,
+                            const struct fm_device_state *state);
+/* A ping, a pong or a sync's answer. */
+void fm_encode_id(struct fm_text *out, const char *type, int64_t id, int64_t time_us);
+void fm_encode_error(struct fm_text *out, const char *code, const char *text, bool closing);

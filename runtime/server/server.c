@@ -1,0 +1,258 @@
+#include "server/server.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <unistd.h>
+
+#include "core/os.h"
+#include "core/resolution.h"
+
+/* The ring is emptied on a timer, because waking this thread would cost the frame a system call. */
+enum { BATCH_PERIOD_MS = 8 };
+
+#define HANDSHAKE_PATIENCE_NS (5 * FM_SECOND)
+#define QUIET_BEFORE_PING_NS (5 * FM_SECOND)
+#define DRAIN_LIMIT_NS (190 * FM_MS)
+
+static struct fm_viewer *add_viewer(struct fm_server *server, int fd)
+{
+    for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
+        if (!server->viewers[i])
+            return server->viewers[i] = fm_viewer_create(fd, ++server->last_viewer_id);
+    }
+    return NULL;
+}
+
+static void accept_viewer(struct fm_server *server)
+{
+    int fd = fm_address_accept(server->listener);
+    if (fd < 0) {
+        /* With no descriptor free the listener stays readable, and this loop would spin. */
+        if (errno != EAGAIN)
+            fm_sleep_ns(BATCH_PERIOD_MS * FM_MS);
+        return;
+    }
+    if (server->address.socket.any.sa_family == AF_UNIX && !fm_peer_is_trusted(fd))
+        fm_refuse(fd, "user", "the app belongs to another user; run framemon as that user");
+    else if (add_viewer(server, fd))
+        return;
+    else
+        fm_refuse(fd, "full", "the app has 8 viewers already; close one of them");
+    fm_fd_close(&fd);
+}
+
+static void mind_silence(struct fm_server *server, struct fm_viewer *viewer)
+{
+    int64_t now_ns = fm_now_ns();
+    if (!viewer->greeted && now_ns - viewer->heard_ns > HANDSHAKE_PATIENCE_NS) {
+        fm_refuse(viewer->fd, "handshake", "no handshake came within 5 s");
+        viewer->broken = true;
+    } else if (viewer->greeted && now_ns - viewer->heard_ns > QUIET_BEFORE_PING_NS &&
+               viewer->output.length == 0) {
+        int64_t time_us = fm_wire_time_us(&server->run, now_ns);
+        fm_encode_id(&viewer->output, "ping", time_us, time_us);
+        viewer->heard_ns = now_ns;
+    }
+}
+
+static void remove_viewer(struct fm_server *server, size_t index)
+{
+    if (server->controller == server->viewers[index]->id)
+        server->controller = 0;
+    fm_viewer_destroy(server->viewers[index]);
+    server->viewers[index] = NULL;
+}
+
+/* Returns whether anything is still waiting to be sent. */
+static bool serve_viewers(struct fm_server *server)
+{
+    bool watched = false;
+    bool unsent = false;
+    fm_broadcast_records(server);
+    for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
+        struct fm_viewer *viewer = server->viewers[i];
+        if (!viewer)
+            continue;
+        mind_silence(server, viewer);
+        fm_viewer_send(viewer);
+        if (viewer->broken) {
+            remove_viewer(server, i);
+            continue;
+        }
+        watched |= viewer->greeted;
+        unsent |= viewer->output.length > 0 || viewer->sending_reply;
+    }
+    if (!watched)
+        atomic_store(&server->channel->audience, 0);
+    return unsent;
+}
+
+/* Sleeps until there is work, and does the reading. False when the server is to stop. */
+static bool wait_and_read(struct fm_server *server)
+{
+    enum { WAKE = FM_MAX_VIEWERS, LISTENER, WATCHED_COUNT };
+    struct pollfd watched[WATCHED_COUNT];
+    int timeout_ms = -1;
+    for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
+        const struct fm_viewer *viewer = server->viewers[i];
+        watched[i] = (struct pollfd){.fd = viewer ? viewer->fd : -1, .events = POLLIN};
+        if (viewer && (viewer->output.length > 0 || viewer->sending_reply))
+            watched[i].events |= POLLOUT;
+        if (viewer)
+            timeout_ms = BATCH_PERIOD_MS;
+    }
+    watched[WAKE] = (struct pollfd){.fd = server->wake[0], .events = POLLIN};
+    watched[LISTENER] = (struct pollfd){.fd = server->listener, .events = POLLIN};
+    if (poll(watched, WATCHED_COUNT, timeout_ms) <= 0)
+        return true;
+
+    for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
+        if (server->viewers[i] && (watched[i].revents & ~POLLOUT))
+            fm_dialogue_read(server, server->viewers[i]);
+    }
+    if (watched[LISTENER].revents & POLLNVAL) /* the app closed our descriptor */
+        server->listener = -1;
+    else if (watched[LISTENER].revents)
+        accept_viewer(server);
+    return watched[WAKE].revents == 0;
+}
+
+static void *serve(void *argument)
+{
+    struct fm_server *server = argument;
+    do {
+        if (atomic_load(&server->channel->audience))
+            fm_broadcast_device_state(server);
+        serve_viewers(server);
+    } while (wait_and_read(server));
+
+    int64_t deadline_ns = fm_now_ns() + DRAIN_LIMIT_NS;
+    while (serve_viewers(server) && fm_now_ns() < deadline_ns)
+        fm_sleep_ns(FM_MS);
+    return NULL;
+}
+
+static bool complain(struct fm_text *problem, const char *what, const char *address,
+                     const char *why)
+{
+    char shown[128];
+    fm_copy_text(shown, sizeof shown, address);
+    fm_text_add(problem, problem->length > 0 ? "; " : "");
+    fm_text_add(problem, what);
+    fm_text_add(problem, shown);
+    fm_text_add(problem, ": ");
+    fm_text_add(problem, why);
+    return false;
+}
+
+static const char address_forms[] =
+    "write it as tcp:IP:PORT, unix:PATH or unix:@NAME, with a path under 100 bytes";
+
+static bool start_listening(struct fm_server *server, const char *listen, struct fm_text *problem)
+{
+    static const char what[] = "cannot listen on ";
+    char own_address[160];
+    fm_address_default(own_address, sizeof own_address);
+    const char *address = fm_getenv("FRAMEMON_LISTEN");
+    if (!address)
+        address = listen ? listen : own_address;
+    if (!fm_address_parse(&server->address, address))
+        return complain(problem, what, address, address_forms);
+
+    const char *token = fm_getenv("FRAMEMON_TOKEN");
+    if (server->address.beyond_loopback && !token)
+        return complain(problem, what, address,
+                        "an address beyond loopback needs FRAMEMON_TOKEN, here and in the viewer");
+    if (token && strlen(token) >= sizeof server->token)
+        return complain(problem, what, address, "FRAMEMON_TOKEN has more than 255 bytes");
+    if (server->address.socket.any.sa_family != AF_UNIX)
+        fm_copy_text(server->token, sizeof server->token, token);
+
+    server->listener = fm_address_listen(&server->address);
+    return server->listener >= 0 || complain(problem, what, address, strerror(errno));
+}
+
+/* The viewer that started this program is greeted at once, so it sees the very first frame. */
+static bool connect_to_launcher(struct fm_server *server, struct fm_text *problem)
+{
+    static const char what[] = "cannot connect to FRAMEMON_CONNECT=";
+    const char *text = fm_getenv("FRAMEMON_CONNECT");
+    struct fm_address address;
+    if (!text)
+        return false;
+    if (!fm_address_parse(&address, text))
+        return complain(problem, what, text, address_forms);
+    if (address.beyond_loopback)
+        return complain(problem, what, text, "it must be on this machine");
+    int fd = fm_address_connect(&address);
+    struct fm_viewer *viewer = fd >= 0 ? add_viewer(server, fd) : NULL;
+    if (!viewer) {
+        complain(problem, what, text, strerror(errno));
+        fm_fd_close(&fd);
+        return false;
+    }
+    fm_dialogue_greet(server, viewer);
+    return true;
+}
+
+static void name_run(struct fm_server *server)
+{
+    struct timespec wall;
+    clock_gettime(CLOCK_REALTIME, &wall);
+    struct fm_run *run = &server->run;
+    run->pid = server->pid;
+    run->opened_ns = fm_now_ns();
+    run->cpu_resolution_ns = fm_cpu_clock_resolution_ns();
+    uint64_t seed = (uint64_t)wall.tv_sec * (uint64_t)FM_SECOND + (uint64_t)wall.tv_nsec;
+    uint64_t mixed = (seed ^ (uint64_t)run->pid << 40) * UINT64_C(0x9e3779b97f4a7c15);
+    for (size_t i = 0; i < 16; i++)
+        run->id[i] = "0123456789abcdef"[mixed >> (4 * i) & 15];
+}
+
+static void release_all(struct fm_server *server)
+{
+    for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
+        if (server->viewers[i])
+            remove_viewer(server, i);
+    }
+    atomic_store(&server->channel->audience, 0);
+    if (server->listener >= 0)
+        fm_address_unlink(&server->address);
+    fm_fd_close(&server->listener);
+    fm_fd_close(&server->wake[0]);
+    fm_fd_close(&server->wake[1]);
+}
+
+bool fm_server_start(struct fm_server *server, struct fm_channel *channel,
+                     const struct fm_catalog *catalog, const char *listen, struct fm_text *problem)
+{
+    server->pid = getpid();
+    server->channel = channel;
+    server->catalog = catalog;
+    server->listener = server->wake[0] = server->wake[1] = -1;
+    fm_copy_text(server->system_root.path, sizeof server->system_root.path,
+                 fm_getenv("FRAMEMON_SYSTEM_ROOT"));
+    fm_batch_clear(&server->batch);
+    name_run(server);
+
+    bool listening = start_listening(server, listen, problem);
+    bool connected = connect_to_launcher(server, problem);
+    if (listening || connected) {
+        if (fm_wake_pipe_open(server->wake) && fm_thread_start(&server->thread, serve, server))
+            return true;
+        complain(problem, "cannot start the I/O thread", "", "out of threads or descriptors");
+    }
+    release_all(server);
+    return false;
+}
+
+void fm_server_stop(struct fm_server *server)
+{
+    if (server->pid != getpid()) {
+        fm_fd_close(&server->listener);
+        return;
+    }
+    fm_wake_pipe_send(server->wake, 0);
+    pthread_join(server->thread, NULL);
+    release_all(server);
+}

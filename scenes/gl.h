@@ -1,0 +1,9 @@
+/* The one GL header of the scenes: OpenGL ES, from the platform on Android and libepoxy elsewhere.
+ */
+#pragma once
+
+#ifdef __ANDROID__
+#include <GLES3/gl3.h>
+#else
+#include <epoxy/gl.h>
+#endif

@@ -1,0 +1,130 @@
+#include "player.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "kit.h"
+#include "work.h"
+
+static const char *why_unsupported(const struct player *player, const struct scene *scene)
+{
+    return player->has_es3 ? NULL : scene->needs_es3;
+}
+
+static void draw_known_load(void *user, uint32_t amount)
+{
+    const struct player *player = user;
+    const double pixels_per_amount = 1024;
+    glow_draw(&player->frame, amount * pixels_per_amount);
+}
+
+static void set_viewport(const struct player *player)
+{
+    glViewport(0, 0, (GLsizei)player->frame.width, (GLsizei)player->frame.height);
+}
+
+static void check_timer(struct player *player)
+{
+    set_viewport(player);
+    glow_start();
+    if (!kit_error())
+        framemon_check_gpu(player->monitor, draw_known_load, player);
+}
+
+bool player_open(struct player *player, const framemon_options *host)
+{
+    const char *version = (const char *)glGetString(GL_VERSION);
+    player->has_es3 = version && !strstr(version, "OpenGL ES 2.");
+    player->frame.load = 1;
+    player->frame.gpu_hitch = 1;
+    player->in_flight = 2;
+
+    framemon_scene scenes[FRAMEMON_MAX_SCENES];
+    for (size_t i = 0; i < scene_count; i++) {
+        const struct scene *scene = scene_table[i];
+        scenes[i] =
+            (framemon_scene){scene->name, scene->description, why_unsupported(player, scene)};
+    }
+    const framemon_setting settings[] = {
+        {"load", "the amount of work; 2 is about twice 1", &player->frame.load, 0.0625, 64, 0,
+         NULL},
+        {"in_flight", "frames that may be under way at once: more throughput, more latency",
+         &player->in_flight, 1, 3, 1, NULL},
+        {"gpu_hitch", "scales the GPU's hitch; raise it on a fast GPU", &player->frame.gpu_hitch,
+         0.0625, 1024, 0, "hitch"},
+    };
+    framemon_options options = *host;
+    options.size = sizeof options;
+    options.flags |= FRAMEMON_NO_APP_QUERIES;
+    options.scenes = scenes;
+    options.scene_count = scene_count;
+    options.settings = settings;
+    options.setting_count = sizeof settings / sizeof settings[0];
+    player->monitor = player->frame.monitor = framemon_open(&options);
+    if (!player->monitor) {
+        snprintf(player->error, sizeof player->error, "no viewer could connect, so it stops");
+        return false;
+    }
+    check_timer(player);
+    return true;
+}
+
+void player_close(struct player *player)
+{
+    kit_reset();
+    framemon_close(player->monitor);
+    player->monitor = player->frame.monitor = NULL;
+}
+
+bool player_select(struct player *player, const char *scene_name)
+{
+    const char *why_not = "there is no such scene; --list shows them";
+    for (size_t i = 0; i < scene_count; i++) {
+        if (strcmp(scene_table[i]->name, scene_name) != 0)
+            continue;
+        why_not = why_unsupported(player, scene_table[i]);
+        if (!why_not)
+            framemon_set_scene(player->monitor, i);
+    }
+    if (why_not)
+        snprintf(player->error, sizeof player->error, "cannot run %s: %s", scene_name, why_not);
+    return !why_not;
+}
+
+void player_step(struct player *player, bool forwards)
+{
+    size_t index = framemon_current_scene(player->monitor);
+    do {
+        index = (index + (forwards ? 1 : scene_count - 1)) % scene_count;
+    } while (why_unsupported(player, scene_table[index]));
+    framemon_set_scene(player->monitor, index);
+}
+
+bool player_prepare(struct player *player)
+{
+    framemon_poll(player->monitor);
+    /* Half a frame cannot be in flight, and the state must say what is really done. */
+    framemon_set_setting(player->monitor, "in_flight", (uint32_t)(player->in_flight + 0.5));
+
+    const struct scene *wanted = scene_table[framemon_current_scene(player->monitor)];
+    if (wanted == player->scene)
+        return true;
+    kit_reset();
+    player->scene = wanted;
+    player->frame.number = 0;
+    wanted->start();
+    if (kit_error())
+        snprintf(player->error, sizeof player->error, "the driver refused a shader of %s: %s",
+                 wanted->name, kit_error());
+    return !kit_error();
+}
+
+void player_draw(struct player *player)
+{
+    framemon_begin(player->monitor);
+    set_viewport(player);
+    player->scene->draw(&player->frame);
+    framemon_count(player->monitor, "draw_calls", kit_take_draw_calls());
+    framemon_end(player->monitor);
+    player->frame.number++;
+}

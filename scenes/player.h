@@ -1,0 +1,33 @@
+/* Runs the scenes behind a framemon handle, on any host. The host owns the context and the swap:
+ *
+ *     player_open, then for each frame: player_prepare, player_draw, swap, framemon_swapped
+ *
+ * Render thread only, with the context current. There can be one player in a process. */
+#pragma once
+
+#include "scene.h"
+
+struct player {
+    framemon *monitor;
+    struct scene_frame frame; /* the host keeps its width and height up to date */
+    double in_flight;
+    bool has_es3;
+    const struct scene *scene;
+    char error[640]; /* why a call returned false */
+};
+
+/* `host` gives the name, loader, logger and FRAMEMON_CONTROL_ flags. The player must not move. */
+bool player_open(struct player *player, const framemon_options *host);
+void player_close(struct player *player);
+
+/* False when there is no such scene, or it cannot run here. */
+bool player_select(struct player *player, const char *scene_name);
+
+/* Goes to the next or previous scene that can run here. */
+void player_step(struct player *player, bool forwards);
+
+/* Takes viewers' commands and loads a new scene, outside the timed frame. */
+bool player_prepare(struct player *player);
+
+/* One timed frame, up to but not including the swap. */
+void player_draw(struct player *player);

@@ -1,0 +1,17 @@
+#include "scene.h"
+
+/* The order in which the keys and the tour go through the scenes. */
+#define EACH_SCENE(ROW)                                                                            \
+    ROW(covers)                                                                                    \
+    ROW(fill_blend)                                                                                \
+    ROW(quads_10k)                                                                                 \
+    ROW(cpu_busy)                                                                                  \
+    ROW(hitch)
+
+#define DECLARE(name) extern const struct scene scene_##name;
+#define ADDRESS(name) &scene_##name,
+
+EACH_SCENE(DECLARE)
+
+const struct scene *const scene_table[] = {EACH_SCENE(ADDRESS)};
+const size_t scene_count = sizeof scene_table / sizeof scene_table[0];
