@@ -1,0 +1,208 @@
+/* The local target: starts framemon-scenes, which connects back to a private socket. */
+#include <errno.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "process.h"
+#include "stream.h"
+#include "text.h"
+#include "transport.h"
+
+static const char scenes_name[] = "framemon-scenes";
+
+struct child_transport {
+    struct transport base;
+    uv_timer_t start_timer;
+    struct process *process;
+    struct stream *stream;
+    uv_pipe_t *listener; /* until the child has connected */
+    char folder[80];     /* holds the socket, and only this user may enter it */
+    struct output_tail output;
+};
+
+static void free_handle(uv_handle_t *handle)
+{
+    free(handle);
+}
+
+static void stop_listening(struct child_transport *self)
+{
+    if (self->listener)
+        uv_close((uv_handle_t *)self->listener, free_handle); /* which removes the socket */
+    self->listener = NULL;
+    if (self->folder[0])
+        rmdir(self->folder);
+    self->folder[0] = '\0';
+}
+
+static void child_stop(struct transport *transport)
+{
+    struct child_transport *self = (struct child_transport *)transport;
+    uv_timer_stop(&self->start_timer);
+    stop_listening(self);
+    stream_close(&self->stream);
+    process_release(&self->process);
+}
+
+static void end(struct child_transport *self, bool failed, const char *reason)
+{
+    child_stop(&self->base);
+    self->base.events->on_ended(self->base.user, failed, reason);
+}
+
+static void on_data(void *user, const char *bytes, size_t count)
+{
+    const struct child_transport *self = user;
+    self->base.events->on_data(self->base.user, bytes, count);
+}
+
+/* The child's exit follows, and says more than this could. */
+static void on_stream_end(void *user, int status)
+{
+    (void)status;
+    struct child_transport *self = user;
+    stream_close(&self->stream);
+}
+
+static void on_connection(uv_stream_t *listener, int status)
+{
+    static const struct stream_events events = {NULL, on_data, on_stream_end};
+    struct child_transport *self = listener->data;
+    if (status != 0 || stream_accept(&self->stream, listener, &events, self) != 0)
+        return;
+    stop_listening(self);
+    self->base.events->on_connected(self->base.user);
+}
+
+static void on_child_exit(void *user, int64_t status, int signal)
+{
+    char reason[128];
+    if (signal)
+        TEXT_SET(reason, "%s was ended by a signal (%s)", scenes_name, strsignal(signal));
+    else if (status)
+        TEXT_SET(reason, "%s failed with exit status %" PRId64, scenes_name, status);
+    else
+        TEXT_SET(reason, "%s was closed", scenes_name);
+    end(user, signal || status, reason);
+}
+
+static int listen_privately(struct child_transport *self, char *path, size_t size)
+{
+    const size_t longest_parent = sizeof self->folder - sizeof "/framemon-XXXXXX";
+    const char *parent = getenv("TMPDIR");
+    if (!parent || strlen(parent) > longest_parent || access(parent, W_OK) != 0)
+        parent = "/tmp";
+    TEXT_SET(self->folder, "%s/framemon-XXXXXX", parent);
+    if (!mkdtemp(self->folder)) {
+        self->folder[0] = '\0';
+        return uv_translate_sys_error(errno);
+    }
+    snprintf(path, size, "%s/socket", self->folder);
+    self->listener = malloc(sizeof *self->listener);
+    if (!self->listener)
+        return UV_ENOMEM;
+    uv_pipe_init(self->start_timer.loop, self->listener, 0);
+    self->listener->data = self;
+    int status = uv_pipe_bind(self->listener, path);
+    return status ? status : uv_listen((uv_stream_t *)self->listener, 1, on_connection);
+}
+
+/* FRAMEMON_SCENES, else the program beside the viewer, else the one on PATH. */
+static void find_scenes(char *path, size_t size)
+{
+    const char *chosen = getenv("FRAMEMON_SCENES");
+    if (chosen && *chosen) {
+        snprintf(path, size, "%s", chosen);
+        return;
+    }
+    size_t length = size - sizeof scenes_name;
+    char *slash = uv_exepath(path, &length) == 0 ? strrchr(path, '/') : NULL;
+    if (slash)
+        memcpy(slash + 1, scenes_name, sizeof scenes_name);
+    if (!slash || access(path, X_OK) != 0)
+        snprintf(path, size, "%s", scenes_name);
+}
+
+static void start_child(uv_timer_t *timer)
+{
+    struct child_transport *self = timer->data;
+    char socket_path[sizeof self->folder + sizeof "/socket"];
+    char reason[512];
+    int status = listen_privately(self, socket_path, sizeof socket_path);
+    if (status != 0) {
+        TEXT_SET(reason, "cannot make a socket for the scenes: %s. Set TMPDIR to a writable folder",
+                 uv_strerror(status));
+        end(self, true, reason);
+        return;
+    }
+
+    char program[PATH_MAX];
+    char until_closed[] = "--until-stdin-closes";
+    char variable[sizeof socket_path + 32];
+    char *arguments[] = {program, until_closed, NULL};
+    find_scenes(program, sizeof program);
+    TEXT_SET(variable, "FRAMEMON_CONNECT=unix:%s", socket_path);
+    self->output = (struct output_tail){0};
+    const struct process_options options = {arguments, variable, &self->output, on_child_exit,
+                                            self};
+    status = process_start(&self->process, timer->loop, &options);
+    if (status != 0) {
+        char shown[256];
+        TEXT_CLEAN(shown, program);
+        TEXT_SET(reason,
+                 "cannot start %s: %s. Install it beside framemon, or set FRAMEMON_SCENES to "
+                 "its path",
+                 shown, uv_strerror(status));
+        end(self, true, reason);
+    }
+}
+
+static bool child_send(struct transport *transport, const char *bytes, size_t count)
+{
+    return stream_write(((struct child_transport *)transport)->stream, bytes, count);
+}
+
+static void child_restart(struct transport *transport)
+{
+    child_stop(transport);
+    uv_timer_start(&((struct child_transport *)transport)->start_timer, start_child, 0, 0);
+}
+
+static void on_timer_closed(uv_handle_t *timer)
+{
+    free(timer->data);
+}
+
+static void child_close(struct transport *transport)
+{
+    child_stop(transport);
+    uv_close((uv_handle_t *)&((struct child_transport *)transport)->start_timer, on_timer_closed);
+}
+
+static void child_signal(struct transport *transport, int number)
+{
+    process_signal(((struct child_transport *)transport)->process, number);
+}
+
+static const struct output_tail *child_output(const struct transport *transport)
+{
+    return &((const struct child_transport *)transport)->output;
+}
+
+struct transport *child_transport_open(uv_loop_t *loop, const struct transport_events *events,
+                                       void *user)
+{
+    static const struct transport_ops ops = {child_send,  child_restart, child_stop,
+                                             child_close, child_signal,  child_output};
+    struct child_transport *self = calloc(1, sizeof *self);
+    if (!self)
+        return NULL;
+    self->base = (struct transport){&ops, events, user};
+    uv_timer_init(loop, &self->start_timer);
+    self->start_timer.data = self;
+    child_restart(&self->base);
+    return &self->base;
+}

@@ -1,0 +1,137 @@
+/* What a runtime says about itself, decoded. Every string here is cleaned (text.h), and is "" when
+ * unknown; an unknown number is UNKNOWN. These are plain values, free to copy. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define UNKNOWN INT64_MIN
+
+enum {
+    NAME_SIZE = 48,
+    TEXT_SIZE = 128,
+    MAX_SCENES = 64,
+    MAX_SETTINGS = 16,
+    MAX_ZONES = 16,
+    MAX_COUNTERS = 16,
+    MAX_DETAILS = MAX_ZONES + MAX_COUNTERS, /* zones first */
+};
+
+struct scene_info {
+    char name[NAME_SIZE];
+    char description[TEXT_SIZE];
+    char unsupported[TEXT_SIZE];
+};
+
+struct setting_info {
+    char name[NAME_SIZE];
+    char description[TEXT_SIZE];
+    double min;
+    double max;
+    double step; /* 0 to double and halve */
+};
+
+struct device_identity {
+    char model[TEXT_SIZE];
+    char os[TEXT_SIZE];
+    char architecture[NAME_SIZE];
+    char cpu[TEXT_SIZE];
+    int64_t cores;
+};
+
+struct app_facts {
+    char name[NAME_SIZE];
+    char run_id[NAME_SIZE];
+    char runtime_version[NAME_SIZE];
+    int64_t pid;
+    int64_t cpu_resolution_ns;
+    bool takes_mode;
+    bool takes_size;
+    struct device_identity device;
+    size_t scene_count;
+    size_t setting_count;
+    struct scene_info scenes[MAX_SCENES];
+    struct setting_info settings[MAX_SETTINGS];
+};
+
+struct gpu_facts {
+    char vendor[TEXT_SIZE];
+    char renderer[TEXT_SIZE];
+    char version[TEXT_SIZE];
+    char note[TEXT_SIZE];
+    char check[NAME_SIZE]; /* agrees, disagrees or replaced */
+    char rejected_source[NAME_SIZE];
+    int64_t check_timer_ns;
+    int64_t check_bracket_ns;
+    int64_t resolution_ns;
+};
+
+struct setting_value {
+    char name[NAME_SIZE];
+    double value;
+};
+
+/* What a frame is drawn with. */
+struct frame_state {
+    int64_t id;
+    char scene[NAME_SIZE];
+    char pacing[NAME_SIZE];     /* vsync, clock or none */
+    char gpu_source[NAME_SIZE]; /* "none" when there is no GPU time */
+    int64_t width;
+    int64_t height;
+    int64_t refresh_ns;
+    size_t setting_count;
+    struct setting_value settings[MAX_SETTINGS];
+};
+
+struct detail_names {
+    char names[MAX_DETAILS][NAME_SIZE];
+};
+
+enum device_figure {
+    DEVICE_CPU_MHZ,
+    DEVICE_GPU_MHZ,
+    DEVICE_CPU_CELSIUS,
+    DEVICE_GPU_CELSIUS,
+    DEVICE_SKIN_CELSIUS,
+    DEVICE_BATTERY_CELSIUS,
+    DEVICE_THROTTLED,
+    DEVICE_BATTERY_PERCENT,
+    DEVICE_CHARGING,
+    DEVICE_LOAD,
+    DEVICE_APP_MEMORY_MIB,
+    DEVICE_FIGURE_COUNT,
+};
+
+struct device_state {
+    char governor[NAME_SIZE];
+    double figures[DEVICE_FIGURE_COUNT]; /* NAN when unknown */
+};
+
+struct device_figure_info {
+    const char *wire_key;
+    double wire_units; /* in one of ours */
+    const char *artifact_key;
+    const char *label;
+    const char *unit; /* NULL for yes or no */
+    int decimals;
+};
+
+extern const struct device_figure_info device_figures[DEVICE_FIGURE_COUNT];
+
+struct device_state device_state_unknown(void);
+struct gpu_facts gpu_facts_unknown(void);
+struct frame_state frame_state_unknown(void);
+
+/* The hottest of the chip's sensors, else of the others; NAN when there is none. */
+double device_state_celsius(const struct device_state *state);
+
+/* "paced", "uncapped", or NULL when the app does not say. One mode is always one pointer. */
+const char *frame_state_mode(const struct frame_state *state);
+bool frame_state_has_gpu(const struct frame_state *state);
+
+/* Each returns NULL when there is none of that name. */
+const struct setting_value *frame_state_setting(const struct frame_state *state, const char *name);
+const struct scene_info *app_facts_scene(const struct app_facts *app, const char *name);
+const struct setting_info *app_facts_setting(const struct app_facts *app, const char *name);

@@ -1,0 +1,20 @@
+/* How the link to a runtime is doing. A plain value. */
+#pragma once
+
+#include <stdbool.h>
+
+enum link_phase {
+    LINK_WAITING, /* no runtime has answered yet */
+    LINK_LIVE,
+    LINK_IDLE,   /* the runtime answers, but the app draws nothing */
+    LINK_SILENT, /* connected, but nothing comes */
+    LINK_LOST,   /* trying to connect again */
+    LINK_ENDED,  /* no more tries, short of a restart */
+};
+
+struct link_status {
+    enum link_phase phase;
+    bool failed;          /* it ended badly */
+    double round_trip_ms; /* NAN until measured */
+    char reason[640];     /* for any phase but LINK_LIVE: the cause, and what to do */
+};

@@ -1,0 +1,78 @@
+#include "target.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "text.h"
+
+static const char *parse_tcp(struct target *target, const char *text)
+{
+    const char *colon = strrchr(text, ':');
+    if (!colon || colon == text)
+        return "write it as tcp:HOST:PORT, such as tcp:127.0.0.1:7878";
+    double port = 0;
+    if (colon[1 + strspn(colon + 1, "0123456789")] || !text_to_number(colon + 1, &port) ||
+        port < 1 || port > 65535)
+        return "the port must be a number from 1 to 65535";
+    bool bracketed = text[0] == '[' && colon[-1] == ']';
+    size_t length = (size_t)(colon - text) - (bracketed ? 2 : 0);
+    if (length == 0 || length >= sizeof target->host)
+        return "the host's name must have 1 to 255 bytes";
+    target->kind = TARGET_TCP;
+    memcpy(target->host, text + bracketed, length);
+    TEXT_SET(target->port, "%.0f", port);
+    return NULL;
+}
+
+static const char *parse_unix(struct target *target, const char *path)
+{
+    if (!path[path[0] == '@'])
+        return "write it as unix:PATH or unix:@NAME";
+    if (strlen(path) >= sizeof target->path)
+        return "a socket's path has at most 103 bytes; use a shorter or a relative one";
+    target->kind = TARGET_UNIX;
+    TEXT_SET(target->path, "%s", path);
+    return NULL;
+}
+
+bool target_parse(struct target *target, const char *text, char *problem, size_t problem_size)
+{
+    *target = (struct target){.kind = TARGET_LOCAL};
+    TEXT_CLEAN(target->label, text);
+    const char *tcp = text_after(text, "tcp:");
+    const char *path = text_after(text, "unix:");
+    const char *wrong = NULL;
+    if (tcp)
+        wrong = parse_tcp(target, tcp);
+    else if (path)
+        wrong = parse_unix(target, path);
+    else if (strcmp(text, "local") != 0)
+        wrong = "the targets are local, tcp:HOST:PORT, unix:PATH and unix:@NAME";
+    if (wrong)
+        snprintf(problem, problem_size, "cannot watch '%s': %s", target->label, wrong);
+    return !wrong;
+}
+
+void target_of_process(struct target *target, int64_t pid)
+{
+    *target = (struct target){.kind = TARGET_UNIX};
+#ifdef __linux__
+    TEXT_SET(target->path, "@");
+#else
+    const char *folder = getenv("XDG_RUNTIME_DIR");
+    if (!folder || !*folder)
+        folder = getenv("TMPDIR");
+    TEXT_SET(target->path, "%s/", folder && *folder ? folder : "/tmp");
+#endif
+    TEXT_APPEND(target->path, "framemon_%" PRId64, pid);
+    TEXT_SET(target->label, "process %" PRId64, pid);
+}
+
+const char *target_kind_name(enum target_kind kind)
+{
+    static const char *const names[] = {
+        [TARGET_LOCAL] = "local", [TARGET_TCP] = "tcp", [TARGET_UNIX] = "unix"};
+    return names[kind];
+}

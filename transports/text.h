@@ -1,0 +1,35 @@
+/* Text that came from a device or a file, made safe to show; and small string helpers. Pure. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
+
+/* Reads one UTF-8 character and moves *text past it. A byte that starts none reads as U+FFFD. */
+uint32_t text_next_character(const char **text);
+
+/* Writes the character, and returns its length of 1 to 4 bytes. */
+size_t text_put_character(char bytes[4], uint32_t character);
+
+/* Copies valid UTF-8, cut between characters, with '?' for whatever could command a terminal or
+ * reorder a line. NULL is empty. */
+void text_clean(char *target, size_t size, const char *source);
+
+/* snprintf at the end of the string already in `target`. */
+void text_append(char *target, size_t size, const char *format, ...) PRINTF_LIKE(3);
+
+/* What follows `prefix` in `text`, or NULL when it does not start so. */
+const char *text_after(const char *text, const char *prefix);
+
+/* True when the whole text is one finite decimal number. */
+bool text_to_number(const char *text, double *number);
+
+/* A setting's value as the wire and people write it: up to six decimals, and no exponent. */
+void text_from_number(char *target, size_t size, double number);
+
+#define TEXT_CLEAN(array, source) text_clean(array, sizeof(array), source)
+#define TEXT_APPEND(array, ...) text_append(array, sizeof(array), __VA_ARGS__)
+#define TEXT_SET(array, ...) ((array)[0] = '\0', TEXT_APPEND(array, __VA_ARGS__))

@@ -1,0 +1,63 @@
+/* Turns the bytes from a runtime into messages, however they are split. It trusts none of them.
+ * docs/protocol.md describes the lines. No I/O. */
+#pragma once
+
+#include "facts.h"
+
+enum { WIRE_PROTOCOL = 1, WIRE_LINE_LIMIT = 256 * 1024, WIRE_PROBLEM_SIZE = 320 };
+
+enum wire_type {
+    WIRE_HELLO,
+    WIRE_GPU_FACTS,
+    WIRE_NAMES,
+    WIRE_STATE,
+    WIRE_DEVICE,
+    WIRE_FRAME,
+    WIRE_SWAP,
+    WIRE_GPU_TIME,
+    WIRE_SHOWN,
+    WIRE_DETAIL,
+    WIRE_MARK,
+    WIRE_PING,
+    WIRE_PONG,
+    WIRE_SYNCED,
+    WIRE_REFUSAL,
+    WIRE_DAMAGED, /* a line that was not JSON, and is skipped */
+};
+
+/* A batch comes out as one message a row. Pointers are valid during the callback only. */
+struct wire_message {
+    enum wire_type type;
+    int64_t frame;       /* the frame's number, from WIRE_FRAME to WIRE_MARK */
+    int64_t time_us;     /* FRAME: begin; GPU_TIME: done, or UNKNOWN; SHOWN */
+    int64_t duration_ns; /* FRAME: CPU; SWAP; GPU_TIME */
+    int64_t id;          /* PING, PONG, SYNCED; DETAIL: the slot */
+    int64_t value;       /* DETAIL */
+    bool after_pause;    /* FRAME */
+    union {
+        const struct app_facts *hello;
+        const struct gpu_facts *gpu;
+        const struct detail_names *names;
+        const struct frame_state *state;
+        const struct device_state *device;
+        const char *text; /* MARK, REFUSAL */
+    };
+};
+
+typedef void wire_handler(void *user, const struct wire_message *message);
+
+struct wire_decoder {
+    wire_handler *handler;
+    void *user;
+    bool greeted;
+    int64_t state_id;
+    char problem[WIRE_PROBLEM_SIZE]; /* why the stream cannot go on; "" while it can */
+    size_t length;
+    char line[WIRE_LINE_LIMIT + 1];
+};
+
+/* Also to start again, for a new connection. */
+void wire_decoder_init(struct wire_decoder *decoder, wire_handler *handler, void *user);
+
+/* False once there is a problem. */
+bool wire_decoder_feed(struct wire_decoder *decoder, const char *bytes, size_t count);

@@ -1,0 +1,50 @@
+/* Figures and facts in words, the same on the screen, in lines and in artifacts. Functions that
+ * take `text` and `size` append to it, unless they say otherwise. Pure. */
+#pragma once
+
+#include "analysis/result.h"
+
+/* A short text returned by value. It lives until the end of the statement that asked for it. */
+struct words {
+    char text[40];
+};
+
+const char *metric_name(enum metric metric);
+
+int64_t state_budget_ns(const struct frame_state *state, int64_t override_ns);
+
+/* NAN for UNKNOWN. */
+double to_ms(int64_t duration_ns);
+
+/* At most 6 columns, with as many decimals as the size deserves; "n/a" for NAN. */
+struct words describe_ms(double milliseconds);
+struct words describe_seconds(double seconds);
+struct words describe_number(double number);
+struct words describe_refresh(int64_t refresh_ns);
+struct words describe_pacing(const struct frame_state *state);
+struct words describe_change(struct change change);
+
+/* "" when the figure is unknown. */
+struct words describe_device_figure(const struct device_state *state, enum device_figure figure);
+
+/* The model, or failing that the processor or the app. */
+const char *describe_device(const struct app_facts *app);
+
+/* Sets `text` to the first difference, as a label for the time axis; `scene_only` at the start. */
+void describe_state_change(const struct frame_state *before, const struct frame_state *after,
+                           bool scene_only, char *text, size_t size);
+
+/* "CPU 2, GPU 1" */
+void describe_causes(const struct summary *summary, char *text, size_t size);
+
+/* What bounds the app, and how much headroom it has. */
+void describe_verdict(const struct result *result, char *text, size_t size);
+
+/* Where GPU time comes from, on how many frames, and how far it can be trusted. */
+void describe_gpu_source(const struct result *result, const struct gpu_facts *gpu, char *text,
+                         size_t size);
+void describe_timer_check(const struct gpu_facts *gpu, char *text, size_t size);
+
+/* The tails beside the baseline's, since a median alone hides dropped frames. */
+void describe_tails(const struct result *baseline, const struct result *now, char *text,
+                    size_t size);

@@ -1,0 +1,27 @@
+/* Temperature and clocks over the whole run, in a fixed space. Zeroed, it is empty. Pure. */
+#pragma once
+
+#include "facts.h"
+
+enum { DEVICE_LOG_SIZE = 2048 };
+
+/* Each is NAN when unknown. Where readings were merged it holds the hottest and the slowest. */
+struct device_sample {
+    int64_t index; /* where the timeline stood */
+    double celsius;
+    double cpu_mhz;
+    double gpu_mhz;
+    bool throttled;
+};
+
+struct device_log {
+    size_t count;
+    uint32_t shift; /* a sample holds 2^shift readings */
+    uint64_t readings;
+    struct device_sample samples[DEVICE_LOG_SIZE];
+};
+
+void device_log_add(struct device_log *log, int64_t index, const struct device_state *state);
+
+/* The worst of the samples that stood during frames first..end. */
+struct device_sample device_log_worst(const struct device_log *log, int64_t first, int64_t end);

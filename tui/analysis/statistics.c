@@ -1,0 +1,100 @@
+#include "analysis/statistics.h"
+
+#include <math.h>
+#include <stdint.h>
+
+enum { NOISE_BLOCKS = 8 };
+
+/* Moves the value of this rank into its place, with none larger before it and none smaller after.
+ * Pivots are scattered, since frame times come in patterns that would defeat a fixed choice. */
+static void select_rank(double *values, size_t count, size_t rank)
+{
+    uint64_t scatter = count;
+    ptrdiff_t low = 0;
+    ptrdiff_t high = (ptrdiff_t)count - 1;
+    while (low < high) {
+        scatter = scatter * UINT64_C(6364136223846793005) + 1;
+        double pivot = values[low + (ptrdiff_t)((scatter >> 33) % (uint64_t)(high - low + 1))];
+        ptrdiff_t left = low;
+        ptrdiff_t right = high;
+        while (left <= right) {
+            while (values[left] < pivot)
+                left++;
+            while (values[right] > pivot)
+                right--;
+            if (left <= right) {
+                double swapped = values[left];
+                values[left++] = values[right];
+                values[right--] = swapped;
+            }
+        }
+        if (right < (ptrdiff_t)rank)
+            low = left;
+        if ((ptrdiff_t)rank < left)
+            high = right;
+    }
+}
+
+/* As percentile, where the values before `skip` are already known to be the smallest. */
+static double percentile_after(double *values, size_t count, size_t skip, double share)
+{
+    double position = (double)(count - 1) * share;
+    size_t rank = (size_t)position;
+    select_rank(values + skip, count - skip, rank - skip);
+    if (rank + 1 == count)
+        return values[rank];
+    double next = values[rank + 1];
+    for (size_t i = rank + 2; i < count; i++)
+        next = values[i] < next ? values[i] : next;
+    return values[rank] + (next - values[rank]) * (position - (double)rank);
+}
+
+double percentile(double *values, size_t count, double share)
+{
+    return count > 0 ? percentile_after(values, count, 0, share) : (double)NAN;
+}
+
+static double noise_of(double *values, size_t count)
+{
+    if (count < NOISE_BLOCKS)
+        return (double)NAN;
+    double medians[NOISE_BLOCKS];
+    double mean = 0;
+    for (size_t block = 0; block < NOISE_BLOCKS; block++) {
+        size_t first = count * block / NOISE_BLOCKS;
+        size_t end = count * (block + 1) / NOISE_BLOCKS;
+        medians[block] = percentile(values + first, end - first, 0.5);
+        mean += medians[block] / NOISE_BLOCKS;
+    }
+    double squares = 0;
+    for (size_t block = 0; block < NOISE_BLOCKS; block++)
+        squares += (medians[block] - mean) * (medians[block] - mean);
+    return sqrt(squares / (NOISE_BLOCKS - 1));
+}
+
+struct distribution distribution_of(double *values, size_t count)
+{
+    const double unknown = (double)NAN;
+    struct distribution result = {count, unknown, unknown, unknown, unknown, unknown};
+    if (count == 0)
+        return result;
+    double last_rank = (double)(count - 1);
+    result.noise = noise_of(values, count);
+    result.p50 = percentile_after(values, count, 0, 0.5);
+    result.p95 = percentile_after(values, count, (size_t)(last_rank * 0.5), 0.95);
+    result.p99 = percentile_after(values, count, (size_t)(last_rank * 0.95), 0.99);
+    result.max = percentile_after(values, count, (size_t)(last_rank * 0.99), 1);
+    return result;
+}
+
+double low_1pct_fps(double *intervals_ms, size_t count)
+{
+    if (count == 0)
+        return (double)NAN;
+    size_t slowest = (count + 99) / 100;
+    select_rank(intervals_ms, count, count - slowest);
+    double sum_ms = 0;
+    for (size_t i = count - slowest; i < count; i++)
+        sum_ms += intervals_ms[i];
+    return sum_ms > 0 ? 1000 * (double)slowest / sum_ms : (double)NAN;
+}

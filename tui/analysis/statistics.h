@@ -1,0 +1,27 @@
+/* The arithmetic behind every figure. Unknown is NAN. Pure. */
+#pragma once
+
+#include <stddef.h>
+
+struct distribution {
+    size_t count;
+    double p50;
+    double p95;
+    double p99;
+    double max;
+    /* How far the median wanders: the standard deviation among the medians of 8 runs of
+     * consecutive values. Neighbouring frames are alike, so single values would promise too much.
+     */
+    double noise;
+};
+
+/* Each of these reorders `values`. */
+
+/* Exact, by linear interpolation at (count - 1) * share. */
+double percentile(double *values, size_t count, double share);
+
+/* `values` must be in the order that they were measured in. */
+struct distribution distribution_of(double *values, size_t count);
+
+/* 1000 over the mean of the slowest ceil(count / 100) intervals. */
+double low_1pct_fps(double *intervals_ms, size_t count);

@@ -1,0 +1,42 @@
+/* Every figure of a span of frames. The screen, the lines and the artifacts all get them here.
+ * Times are milliseconds, and unknown is NAN. Pure. */
+#pragma once
+
+#include "analysis/cause.h"
+#include "analysis/statistics.h"
+
+/* Fewer frames say too little to save or to compare. */
+enum { FEWEST_FRAMES = 10 };
+
+struct summary {
+    int64_t frames; /* the intervals behind the figures */
+    int64_t missed;
+    int64_t dropped;
+    double budget_ms;
+    double fps;
+    double low_1pct_fps;
+    struct distribution metrics[METRIC_COUNT];
+    struct distribution swap;
+    struct distribution outside;
+    double gpu_share; /* of the frames, those that have a GPU time */
+
+    struct usual_times usual;
+    int64_t causes[CAUSE_COUNT];
+    int64_t last_missed; /* an index, or -1 */
+    struct blame last_blame;
+
+    /* With SUMMARY_DETAILS. */
+    struct distribution to_gpu_done;
+    struct distribution to_shown;
+    struct distribution details[MAX_DETAILS]; /* a counter's are not times */
+};
+
+enum summary_depth { SUMMARY_MAIN, SUMMARY_DETAILS };
+
+/* The span must be held and lie in one stretch. `override_ns` is the user's budget, or 0. When
+ * memory is short the summary has no frames. */
+void summarize(const struct timeline *timeline, struct span span, int64_t override_ns,
+               enum summary_depth depth, struct summary *summary);
+
+/* A median of under 20 ticks of its clock is off by more than 5% from rounding alone. */
+bool is_quantized(const struct distribution *times, int64_t resolution_ns);

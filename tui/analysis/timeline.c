@@ -1,0 +1,162 @@
+#include "analysis/timeline.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* The runtime awaits at most 8 results, and each comes with a later frame. */
+enum { MOST_GPU_LAG = 10 };
+
+struct timeline *timeline_create(int64_t capacity, struct warm_up warm_up)
+{
+    struct timeline *timeline = calloc(1, sizeof *timeline);
+    struct frame *frames = calloc((size_t)capacity, sizeof *frames);
+    if (!timeline || !frames) {
+        free(timeline);
+        free(frames);
+        return NULL;
+    }
+    timeline->frames = frames;
+    timeline->capacity = capacity;
+    timeline->warm_up = warm_up;
+    timeline->app.pid = timeline->app.cpu_resolution_ns = timeline->app.device.cores = UNKNOWN;
+    timeline->gpu = gpu_facts_unknown();
+    timeline->state = frame_state_unknown();
+    timeline->device = timeline->device_at_window_start = device_state_unknown();
+    timeline->stretch_is_due = true;
+    return timeline;
+}
+
+void timeline_destroy(struct timeline *timeline)
+{
+    if (!timeline)
+        return;
+    for (size_t slot = 0; slot < MAX_DETAILS; slot++)
+        free(timeline->details[slot]);
+    free(timeline->frames);
+    free(timeline);
+}
+
+/* Copies only the held part, so that the rest stays untouched and costs no memory. */
+static void *copy_column(const struct timeline *timeline, const void *column, size_t item_size)
+{
+    void *copy = column ? calloc((size_t)timeline->capacity, item_size) : NULL;
+    if (copy)
+        memcpy(copy, column, (size_t)smaller(timeline->count, timeline->capacity) * item_size);
+    return copy;
+}
+
+struct timeline *timeline_copy(const struct timeline *timeline)
+{
+    struct timeline *copy = malloc(sizeof *copy);
+    if (!copy)
+        return NULL;
+    *copy = *timeline;
+    copy->frames = copy_column(timeline, timeline->frames, sizeof(struct frame));
+    for (size_t slot = 0; slot < MAX_DETAILS; slot++)
+        copy->details[slot] = copy_column(timeline, timeline->details[slot], sizeof(int64_t));
+    if (copy->frames)
+        return copy;
+    timeline_destroy(copy);
+    return NULL;
+}
+
+void timeline_start_stretch(struct timeline *timeline)
+{
+    timeline->stretch_is_due = true;
+}
+
+void timeline_reset_window(struct timeline *timeline)
+{
+    timeline->window_first = timeline->count;
+    timeline->device_at_window_start = timeline->device;
+}
+
+int64_t timeline_detail(const struct timeline *timeline, int64_t index, size_t slot)
+{
+    const int64_t *column = timeline->details[slot];
+    return column ? column[index % timeline->capacity] : UNKNOWN;
+}
+
+struct span timeline_window(const struct timeline *timeline)
+{
+    return (struct span){larger(timeline->window_first, timeline_oldest(timeline)),
+                         timeline->count};
+}
+
+struct span timeline_span_around(const struct timeline *timeline, int64_t index)
+{
+    struct span span = timeline_window(timeline);
+    const struct frame *frame = timeline_frame(timeline, index);
+    if (!frame || index >= span.first)
+        return span;
+    int64_t limit = span.first;
+    span = (struct span){index, index};
+    while (span.first > timeline_oldest(timeline) &&
+           timeline_frame(timeline, span.first - 1)->stretch == frame->stretch)
+        span.first--;
+    while (span.end < limit && timeline_frame(timeline, span.end)->stretch == frame->stretch)
+        span.end++;
+    return span;
+}
+
+const struct frame_state *timeline_state_of(const struct timeline *timeline, int64_t index)
+{
+    const struct frame *frame = timeline_frame(timeline, index);
+    if (!frame || timeline->stretch_count - frame->stretch > MAX_STRETCHES)
+        return NULL;
+    return &timeline->stretches[frame->stretch % MAX_STRETCHES].state;
+}
+
+int64_t timeline_first_awaiting_gpu(const struct timeline *timeline)
+{
+    int64_t index = timeline->count;
+    int64_t limit = larger(timeline->count - MOST_GPU_LAG, timeline_oldest(timeline));
+    while (index > limit && timeline_frame(timeline, index - 1)->ns[METRIC_GPU] == UNKNOWN)
+        index--;
+    return index;
+}
+
+struct worst timeline_worst(const struct timeline *timeline, struct span span)
+{
+    const struct history *history = &timeline->history;
+    struct worst worst = worst_of_nothing();
+    int64_t oldest = timeline_oldest(timeline);
+    span = (struct span){larger(span.first, 0), smaller(span.end, timeline->count)};
+    if (span.first >= span.end)
+        return worst;
+    if (span.first < oldest) {
+        int64_t last_bucket = (smaller(span.end, oldest) - 1) >> history->shift;
+        for (int64_t bucket = span.first >> history->shift; bucket <= last_bucket; bucket++)
+            worst_merge(&worst, &history->buckets[bucket]);
+    }
+    int64_t awaiting = timeline_first_awaiting_gpu(timeline);
+    for (int64_t index = larger(span.first, oldest); index < span.end; index++) {
+        bool lacked_gpu = worst.lacks_gpu;
+        worst_add_frame(&worst, timeline_frame(timeline, index));
+        if (index >= awaiting)
+            worst.lacks_gpu = lacked_gpu;
+    }
+    return worst;
+}
+
+int64_t timeline_find_missed(const struct timeline *timeline, int64_t index, int step,
+                             int64_t override_ns)
+{
+    for (const struct frame *frame = NULL; (frame = timeline_frame(timeline, index));
+         index += step) {
+        if (frame_is_missed(frame, override_ns))
+            return index;
+    }
+    return -1;
+}
+
+size_t timeline_event_count(const struct timeline *timeline)
+{
+    return timeline->event_count < MAX_EVENTS ? (size_t)timeline->event_count : MAX_EVENTS;
+}
+
+const struct event *timeline_event(const struct timeline *timeline, size_t position)
+{
+    uint64_t oldest = timeline->event_count - timeline_event_count(timeline);
+    return &timeline->events[(oldest + position) % MAX_EVENTS];
+}

@@ -1,0 +1,120 @@
+/* Frames and the facts that go with them, in bounded memory. Everything that shows or saves a
+ * figure reads it from here. Pure.
+ *
+ * Frames and gaps have indexes from 0, in order of arrival. The last `capacity` are held whole,
+ * and older ones live on in `history`. */
+#pragma once
+
+#include "analysis/device_log.h"
+#include "analysis/history.h"
+#include "wire.h"
+
+enum { LIVE_CAPACITY = 65536, MAX_EVENTS = 1024, MAX_STRETCHES = 128 };
+
+/* Frames first..end, without `end`. */
+struct span {
+    int64_t first;
+    int64_t end;
+};
+
+struct event {
+    int64_t index;
+    bool is_mark; /* else a change of state */
+    char label[NAME_SIZE + 16];
+};
+
+struct stretch {
+    int64_t first;
+    struct frame_state state;
+};
+
+/* The frames after a change that count for nothing: so many, or fewer if they take this long. */
+struct warm_up {
+    int64_t frames;
+    int64_t longest_us;
+};
+
+#define LIVE_WARM_UP ((struct warm_up){30, 1000000})
+
+struct timeline {
+    struct app_facts app;
+    struct gpu_facts gpu;
+    struct detail_names names;
+    struct frame_state state; /* of the frames to come */
+    struct device_state device;
+    struct device_state device_at_window_start;
+
+    int64_t capacity;
+    int64_t count;
+    struct frame *frames;          /* owned */
+    int64_t *details[MAX_DETAILS]; /* owned; a column each, made when first needed */
+    struct history history;
+    struct device_log device_log;
+
+    uint32_t stretch_count;
+    struct stretch stretches[MAX_STRETCHES];
+    uint64_t event_count;
+    struct event events[MAX_EVENTS];
+
+    struct warm_up warm_up;
+    int64_t window_first;     /* the last change or reset */
+    int64_t connection_first; /* frame numbers only rise from here on */
+    int64_t stretch_begin_us;
+    int64_t clock_offset_us; /* from the app's clock to ours */
+    int64_t last_arrival_us; /* on the viewer's clock */
+    bool run_is_new;
+    bool stretch_is_due;
+};
+
+/* NULL when memory is short. */
+struct timeline *timeline_create(int64_t capacity, struct warm_up warm_up);
+struct timeline *timeline_copy(const struct timeline *timeline);
+void timeline_destroy(struct timeline *timeline);
+
+/* timeline_feed.c. `now_us` is any steady clock; it only spaces one run of the app from the next.
+ */
+void timeline_feed(struct timeline *timeline, const struct wire_message *message, int64_t now_us);
+
+/* The next frame begins a stretch, with its warm-up, even if its state is the same. */
+void timeline_start_stretch(struct timeline *timeline);
+
+/* Statistics start again from here. */
+void timeline_reset_window(struct timeline *timeline);
+
+static inline int64_t timeline_oldest(const struct timeline *timeline)
+{
+    return larger(timeline->count - timeline->capacity, 0);
+}
+
+/* NULL when that frame is not held. */
+static inline const struct frame *timeline_frame(const struct timeline *timeline, int64_t index)
+{
+    bool held = index >= timeline_oldest(timeline) && index < timeline->count;
+    return held ? &timeline->frames[index % timeline->capacity] : NULL;
+}
+
+/* A zone's nanoseconds or a counter's value for a held frame, or UNKNOWN. */
+int64_t timeline_detail(const struct timeline *timeline, int64_t index, size_t slot);
+
+/* The held frames since the last change or reset. */
+struct span timeline_window(const struct timeline *timeline);
+
+/* The held frames that share their statistics with this one. */
+struct span timeline_span_around(const struct timeline *timeline, int64_t index);
+
+/* What a frame was drawn with; NULL when that is forgotten. */
+const struct frame_state *timeline_state_of(const struct timeline *timeline, int64_t index);
+
+/* Frames from this index on may yet get a GPU time. Results come in order. */
+int64_t timeline_first_awaiting_gpu(const struct timeline *timeline);
+
+/* The worst of these frames. A GPU time that may yet come does not count as lacking. */
+struct worst timeline_worst(const struct timeline *timeline, struct span span);
+
+/* The nearest held, missed frame from `index` on in direction `step` (1 or -1), or -1. */
+int64_t timeline_find_missed(const struct timeline *timeline, int64_t index, int step,
+                             int64_t override_ns);
+
+/* The events still held, in the order of their arrival. */
+size_t timeline_event_count(const struct timeline *timeline);
+const struct event *timeline_event(const struct timeline *timeline, size_t position);

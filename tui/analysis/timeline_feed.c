@@ -1,0 +1,245 @@
+/* From the wire's messages to the timeline. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/describe.h"
+#include "analysis/timeline.h"
+#include "text.h"
+
+/* Sums of times this large still fit 64 bits as nanoseconds. */
+#define LATEST_US INT64_C(2000000000000000)
+
+static struct frame *frame_at(struct timeline *timeline, int64_t index)
+{
+    return &timeline->frames[index % timeline->capacity];
+}
+
+static struct frame *append(struct timeline *timeline, enum frame_kind kind, int64_t number,
+                            int64_t begin_us)
+{
+    struct frame *frame = frame_at(timeline, timeline->count);
+    if (timeline->count >= timeline->capacity)
+        history_add(&timeline->history, frame);
+    for (size_t slot = 0; slot < MAX_DETAILS; slot++) {
+        if (timeline->details[slot])
+            timeline->details[slot][timeline->count % timeline->capacity] = UNKNOWN;
+    }
+    timeline->count++;
+    *frame = (struct frame){
+        .number = number,
+        .begin_us = begin_us,
+        .ns = {UNKNOWN, UNKNOWN, UNKNOWN},
+        .swap_ns = UNKNOWN,
+        .gpu_done_us = NO_OFFSET,
+        .shown_us = NO_OFFSET,
+        .stretch = timeline->stretch_count - 1,
+        .refresh_ns = (uint32_t)state_budget_ns(&timeline->state, 0),
+        .kind = (uint8_t)kind,
+    };
+    return frame;
+}
+
+static void add_event(struct timeline *timeline, int64_t index, bool is_mark, const char *label)
+{
+    struct event *event = &timeline->events[timeline->event_count++ % MAX_EVENTS];
+    *event = (struct event){.index = index, .is_mark = is_mark};
+    TEXT_SET(event->label, "%s", label);
+}
+
+static void begin_stretch(struct timeline *timeline, int64_t begin_us)
+{
+    char label[sizeof timeline->events[0].label];
+    const struct frame_state nothing = frame_state_unknown();
+    const struct frame_state *before = timeline_state_of(timeline, timeline->count - 1);
+    if (timeline->run_is_new && before)
+        TEXT_SET(label, "restarted");
+    else
+        describe_state_change(before ? before : &nothing, &timeline->state, !before, label,
+                              sizeof label);
+    if (label[0])
+        add_event(timeline, timeline->count, false, label);
+    timeline->stretches[timeline->stretch_count++ % MAX_STRETCHES] =
+        (struct stretch){timeline->count, timeline->state};
+    timeline->stretch_begin_us = begin_us;
+    timeline->stretch_is_due = false;
+    timeline_reset_window(timeline);
+}
+
+/* Gives the frame before this one its interval, or puts a gap between the two. */
+static void join_to_previous(struct timeline *timeline, const struct wire_message *message,
+                             int64_t begin_us)
+{
+    struct frame *previous = frame_at(timeline, timeline->count - 1);
+    int64_t skipped = message->frame - previous->number - 1;
+    bool reconnected = timeline->connection_first == timeline->count;
+    if (reconnected || skipped < 0 || begin_us < previous->begin_us) {
+        append(timeline, GAP_LINK, message->frame, begin_us);
+        timeline->connection_first = timeline->count;
+    } else if (skipped > 0) {
+        append(timeline, GAP_DROPPED, previous->number, begin_us)->dropped =
+            (uint32_t)smaller(skipped, UINT32_MAX);
+    } else if (message->after_pause) {
+        append(timeline, GAP_PAUSED, previous->number, begin_us);
+    } else {
+        previous->ns[METRIC_INTERVAL] = (begin_us - previous->begin_us) * 1000;
+        previous->spans_change = timeline->stretch_is_due;
+    }
+}
+
+static void add_frame(struct timeline *timeline, const struct wire_message *message, int64_t now_us)
+{
+    if (timeline->run_is_new && timeline->count > 0)
+        timeline->clock_offset_us = frame_at(timeline, timeline->count - 1)->begin_us +
+                                    (now_us - timeline->last_arrival_us) - message->time_us;
+    int64_t begin_us = larger(smaller(message->time_us + timeline->clock_offset_us, LATEST_US), 0);
+    if (timeline->count > 0)
+        join_to_previous(timeline, message, begin_us);
+    if (timeline->stretch_is_due)
+        begin_stretch(timeline, begin_us);
+    timeline->run_is_new = false;
+    timeline->last_arrival_us = now_us;
+
+    const struct stretch *stretch =
+        &timeline->stretches[(timeline->stretch_count - 1) % MAX_STRETCHES];
+    bool warm_up = timeline->count - stretch->first < timeline->warm_up.frames &&
+                   begin_us - timeline->stretch_begin_us < timeline->warm_up.longest_us;
+    struct frame *frame = append(timeline, FRAME_DRAWN, message->frame, begin_us);
+    frame->ns[METRIC_CPU] = message->duration_ns;
+    frame->warm_up = warm_up;
+    frame->expects_gpu = frame_state_has_gpu(&timeline->state);
+}
+
+/* The first index of this connection whose frame has this number or a later one. A gap repeats the
+ * number before it, so a frame is always found ahead of a gap. */
+static int64_t index_from_number(struct timeline *timeline, int64_t number)
+{
+    int64_t low = larger(timeline->connection_first, timeline_oldest(timeline));
+    int64_t high = timeline->count;
+    if (low < high) {
+        int64_t guess = high - 1 - (frame_at(timeline, high - 1)->number - number);
+        if (guess >= low && guess < high && frame_at(timeline, guess)->number == number &&
+            frame_at(timeline, guess)->kind == FRAME_DRAWN)
+            return guess;
+    }
+    while (low < high) {
+        int64_t middle = low + (high - low) / 2;
+        if (frame_at(timeline, middle)->number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int32_t offset_from_begin(const struct timeline *timeline, const struct frame *frame,
+                                 int64_t time_us)
+{
+    if (time_us == UNKNOWN)
+        return NO_OFFSET;
+    int64_t offset_us = time_us + timeline->clock_offset_us - frame->begin_us;
+    return offset_us >= 0 && offset_us <= INT32_MAX ? (int32_t)offset_us : NO_OFFSET;
+}
+
+static void set_detail(struct timeline *timeline, int64_t index, size_t slot, int64_t value)
+{
+    if (!timeline->details[slot]) {
+        timeline->details[slot] = malloc((size_t)timeline->capacity * sizeof(int64_t));
+        if (!timeline->details[slot])
+            return;
+        for (int64_t i = 0; i < smaller(timeline->count, timeline->capacity); i++)
+            timeline->details[slot][i] = UNKNOWN;
+    }
+    timeline->details[slot][index % timeline->capacity] = value;
+}
+
+static void add_late_fact(struct timeline *timeline, const struct wire_message *message)
+{
+    int64_t index = index_from_number(timeline, message->frame);
+    struct frame *frame = frame_at(timeline, index);
+    if (index == timeline->count || frame->number != message->frame || frame->kind != FRAME_DRAWN)
+        return;
+    if (message->type == WIRE_SWAP) {
+        frame->swap_ns = message->duration_ns;
+    } else if (message->type == WIRE_SHOWN) {
+        frame->shown_us = offset_from_begin(timeline, frame, message->time_us);
+    } else if (message->type == WIRE_DETAIL) {
+        set_detail(timeline, index, (size_t)message->id, message->value);
+    } else if (frame->expects_gpu) {
+        frame->ns[METRIC_GPU] = message->duration_ns;
+        frame->gpu_done_us = offset_from_begin(timeline, frame, message->time_us);
+    }
+}
+
+static void greet(struct timeline *timeline, const struct app_facts *app)
+{
+    if (!app->run_id[0] || strcmp(app->run_id, timeline->app.run_id) != 0)
+        timeline->run_is_new = true;
+    timeline->app = *app;
+    timeline->gpu = gpu_facts_unknown();
+    timeline->state = frame_state_unknown();
+    timeline->device = device_state_unknown();
+    timeline->connection_first = timeline->count;
+    timeline->stretch_is_due = true;
+}
+
+/* A restarted app may give its slots to other names, and the old values must not pass for theirs.
+ */
+static void rename_details(struct timeline *timeline, const struct detail_names *names)
+{
+    for (size_t slot = 0; slot < MAX_DETAILS; slot++) {
+        char *name = timeline->names.names[slot];
+        if (!names->names[slot][0] || strcmp(name, names->names[slot]) == 0)
+            continue;
+        if (name[0]) {
+            free(timeline->details[slot]);
+            timeline->details[slot] = NULL;
+        }
+        memcpy(name, names->names[slot], NAME_SIZE);
+    }
+}
+
+static void note_device(struct timeline *timeline, const struct device_state *device)
+{
+    if (timeline->device_log.count == 0)
+        timeline->device_at_window_start = *device;
+    timeline->device = *device;
+    device_log_add(&timeline->device_log, timeline->count, device);
+}
+
+void timeline_feed(struct timeline *timeline, const struct wire_message *message, int64_t now_us)
+{
+    switch (message->type) {
+    case WIRE_HELLO:
+        greet(timeline, message->hello);
+        break;
+    case WIRE_GPU_FACTS:
+        timeline->gpu = *message->gpu;
+        break;
+    case WIRE_NAMES:
+        rename_details(timeline, message->names);
+        break;
+    case WIRE_STATE:
+        timeline->stretch_is_due |= message->state->id != timeline->state.id;
+        timeline->state = *message->state;
+        break;
+    case WIRE_DEVICE:
+        note_device(timeline, message->device);
+        break;
+    case WIRE_FRAME:
+        add_frame(timeline, message, now_us);
+        break;
+    case WIRE_SWAP:
+    case WIRE_GPU_TIME:
+    case WIRE_SHOWN:
+    case WIRE_DETAIL:
+        add_late_fact(timeline, message);
+        break;
+    case WIRE_MARK:
+        if (message->frame != UNKNOWN)
+            add_event(timeline, index_from_number(timeline, message->frame), true, message->text);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,215 @@
+#include "artifacts/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <libgen.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "text.h"
+
+static bool cannot_write(const char *path, int cause, char problem[PROBLEM_SIZE])
+{
+    char shown[256];
+    const char *advice = "Choose another place";
+    TEXT_CLEAN(shown, path);
+    if (cause == ENOSPC || cause == EDQUOT || cause == EFBIG)
+        advice = "Free some space";
+    else if (cause == ENOENT)
+        advice = "Create its folder first";
+    else if (cause == EISDIR)
+        advice = "Name a file in it";
+    else if (strcmp(path, ARTIFACTS_FOLDER "/") == 0)
+        advice = "Make it a writable folder, or run framemon elsewhere";
+    snprintf(problem, PROBLEM_SIZE, "cannot write to %s: %s. %s", shown, strerror(cause), advice);
+    return false;
+}
+
+/* The functions below return 0 or an errno value. */
+
+static int write_all(int fd, const char *text)
+{
+    for (size_t left = strlen(text); left > 0;) {
+        ssize_t count = write(fd, text, left);
+        if (count < 0 && errno != EINTR)
+            return errno;
+        if (count > 0) {
+            text += count;
+            left -= (size_t)count;
+        }
+    }
+    return 0;
+}
+
+static void folder_of(const char *path, char folder[PATH_SIZE])
+{
+    char copy[PATH_SIZE];
+    TEXT_SET(copy, "%s", path);
+    snprintf(folder, PATH_SIZE, "%s", dirname(copy));
+}
+
+static int write_temporary(const char *folder, const char *text, char temporary[PATH_SIZE])
+{
+    snprintf(temporary, PATH_SIZE, "%s/.framemon-XXXXXX", folder);
+    int fd = mkstemp(temporary);
+    if (fd < 0)
+        return errno;
+    mode_t mask = umask(0);
+    umask(mask);
+    fchmod(fd, 0666 & ~mask);
+    int cause = write_all(fd, text);
+    if (cause == 0 && fsync(fd) != 0 && errno != EINVAL)
+        cause = errno;
+    if (close(fd) != 0 && cause == 0)
+        cause = errno;
+    if (cause != 0)
+        unlink(temporary);
+    return cause;
+}
+
+/* For a pipe or a device, which a rename would destroy. */
+static int write_in_place(const char *path, const char *text)
+{
+    int fd = open(path, O_WRONLY | O_CLOEXEC);
+    if (fd < 0)
+        return errno;
+    int cause = write_all(fd, text);
+    close(fd);
+    return cause;
+}
+
+static int replace(const char *path, const char *text)
+{
+    char folder[PATH_SIZE];
+    char temporary[PATH_SIZE];
+    char *linked = realpath(path, NULL); /* a symbolic link stays, and its file is replaced */
+    const char *target = linked ? linked : path;
+    folder_of(target, folder);
+    int cause = write_temporary(folder, text, temporary);
+    if (cause == 0 && rename(temporary, target) != 0) {
+        cause = errno;
+        unlink(temporary);
+    }
+    free(linked);
+    return cause;
+}
+
+bool file_write(const char *path, const char *text, char problem[PROBLEM_SIZE])
+{
+    struct stat existing;
+    int cause = 0;
+    if (strcmp(path, "-") == 0) {
+        path = "standard output";
+        cause = write_all(STDOUT_FILENO, text);
+    } else if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
+        cause = write_in_place(path, text);
+    } else {
+        cause = replace(path, text);
+    }
+    return cause == 0 || cannot_write(path, cause, problem);
+}
+
+static int rename_without_replacing(const char *from, const char *to)
+{
+    if (link(from, to) == 0)
+        return 0;
+    /* Some file systems have no hard links. There the name is reserved first. */
+    int fd = errno == EEXIST ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return errno;
+    close(fd);
+    return rename(from, to) == 0 ? 0 : errno;
+}
+
+bool file_write_new(const char *stem, const char *text, char path[PATH_SIZE],
+                    char problem[PROBLEM_SIZE])
+{
+    const int most_tries = 10000;
+    char temporary[PATH_SIZE];
+    int cause = mkdir(ARTIFACTS_FOLDER, 0777) == 0 || errno == EEXIST ? 0 : errno;
+    if (cause == 0)
+        cause = write_temporary(ARTIFACTS_FOLDER, text, temporary);
+    if (cause != 0)
+        return cannot_write(ARTIFACTS_FOLDER "/", cause, problem);
+    cause = EEXIST;
+    for (int attempt = 1; cause == EEXIST && attempt <= most_tries; attempt++) {
+        snprintf(path, PATH_SIZE, ARTIFACTS_FOLDER "/%s", stem);
+        if (attempt > 1)
+            text_append(path, PATH_SIZE, "-%d", attempt);
+        text_append(path, PATH_SIZE, ".json");
+        cause = rename_without_replacing(temporary, path);
+    }
+    unlink(temporary);
+    return cause == 0 || cannot_write(path, cause, problem);
+}
+
+static int check_folder(const char *folder)
+{
+    struct stat existing;
+    if (stat(folder, &existing) != 0)
+        return errno;
+    if (!S_ISDIR(existing.st_mode))
+        return ENOTDIR;
+    return access(folder, W_OK | X_OK) == 0 ? 0 : errno;
+}
+
+bool file_can_write(const char *path, char problem[PROBLEM_SIZE])
+{
+    struct stat existing;
+    char folder[PATH_SIZE];
+    int cause = 0;
+    if (!path) {
+        path = ARTIFACTS_FOLDER "/";
+        cause = check_folder(lstat(ARTIFACTS_FOLDER, &existing) == 0 ? ARTIFACTS_FOLDER : ".");
+    } else if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
+        cause = S_ISDIR(existing.st_mode) ? EISDIR : 0;
+    } else if (strcmp(path, "-") != 0) {
+        folder_of(path, folder);
+        cause = path[0] && path[strlen(path) - 1] != '/' ? check_folder(folder) : ENOENT;
+    }
+    return cause == 0 || cannot_write(path, cause, problem);
+}
+
+void file_name_add(char *stem, size_t size, const char *text)
+{
+    const size_t longest_part = 24;
+    size_t limit = strlen(stem) + longest_part;
+    bool after_break = true;
+    for (; *text && strlen(stem) < limit; text++) {
+        char letter = *text;
+        if (letter >= 'A' && letter <= 'Z')
+            letter = (char)(letter - 'A' + 'a');
+        bool kept =
+            (letter >= 'a' && letter <= 'z') || (letter >= '0' && letter <= '9') || letter == '_';
+        if (kept)
+            text_append(stem, size, "%s%c", after_break && stem[0] ? "-" : "", letter);
+        after_break = !kept;
+    }
+}
+
+char *file_read(const char *path, size_t size_limit, char problem[PROBLEM_SIZE])
+{
+    char shown[256];
+    TEXT_CLEAN(shown, path);
+    FILE *file = fopen(path, "rb");
+    char *text = file ? malloc(size_limit + 1) : NULL;
+    size_t length = text ? fread(text, 1, size_limit + 1, file) : 0;
+    bool failed = !text || ferror(file);
+    if (failed)
+        snprintf(problem, PROBLEM_SIZE, "cannot read %s: %s. Check the path", shown,
+                 strerror(errno));
+    else if (length > size_limit)
+        snprintf(problem, PROBLEM_SIZE, "%s is over %zu MiB, too large to be an artifact", shown,
+                 size_limit >> 20);
+    if (file)
+        fclose(file);
+    if (failed || length > size_limit) {
+        free(text);
+        return NULL;
+    }
+    text[length] = '\0';
+    return text;
+}

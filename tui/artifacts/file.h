@@ -1,0 +1,25 @@
+/* Files that are written whole or not at all. On failure, `problem` says why and what to do. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { PATH_SIZE = 4096, PROBLEM_SIZE = 640 };
+
+#define ARTIFACTS_FOLDER "artifacts"
+
+/* Writes to `path`, replacing what is there. "-" is standard output. */
+bool file_write(const char *path, const char *text, char problem[PROBLEM_SIZE]);
+
+/* Writes artifacts/STEM.json, or STEM-2.json and so on: it never replaces a file. */
+bool file_write_new(const char *stem, const char *text, char path[PATH_SIZE],
+                    char problem[PROBLEM_SIZE]);
+
+/* Whether a write to `path` (NULL for a new artifact) is likely to work. It changes nothing. */
+bool file_can_write(const char *path, char problem[PROBLEM_SIZE]);
+
+/* Appends the letters and digits of any text, in lower case, as one more part of a file's name. */
+void file_name_add(char *stem, size_t size, const char *text);
+
+/* The whole file as a string, for the caller to free; or NULL. */
+char *file_read(const char *path, size_t size_limit, char problem[PROBLEM_SIZE]);

@@ -1,0 +1,153 @@
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "commands/commands.h"
+#include "headless/headless.h"
+
+enum { MOST_RESTARTS = 10, LATE_FACTS_PATIENCE_MS = 1000, LATE_FACTS_FRAMES = 10 };
+
+struct snapshot {
+    struct headless headless;
+    uint32_t stretch_count; /* the timeline's, when measuring began */
+    struct span span;       /* looked through so far */
+    int64_t frames;         /* that count, in the span */
+    int restarts;
+    uint64_t complete_at_ms;
+    bool shows_progress;
+    struct problem_list problems;
+};
+
+static void clear_progress(struct snapshot *snapshot)
+{
+    if (snapshot->shows_progress)
+        fprintf(stderr, "\r%*s\r", 48, "");
+    snapshot->shows_progress = false;
+}
+
+static void show_progress(struct snapshot *snapshot)
+{
+    snapshot->shows_progress = isatty(STDERR_FILENO);
+    if (snapshot->shows_progress) /* the cursor goes back, so any message overwrites this */
+        fprintf(stderr, "%" PRId64 "/%" PRId64 " frames\r", snapshot->frames,
+                snapshot->headless.session.options->frames);
+}
+
+/* Takes in the frames of the measured stretch that have their intervals by now. */
+static void extend_span(struct snapshot *snapshot)
+{
+    const struct session *session = &snapshot->headless.session;
+    const struct timeline *timeline = session->timeline;
+    while (snapshot->frames < session->options->frames &&
+           snapshot->span.end < timeline->count - 1) {
+        const struct frame *frame = timeline_frame(timeline, snapshot->span.end);
+        if (!frame || frame->stretch + 1 != snapshot->stretch_count)
+            break;
+        snapshot->frames += frame_counts(frame);
+        snapshot->span.end++;
+    }
+}
+
+static enum exit_status save(struct snapshot *snapshot)
+{
+    const struct session *session = &snapshot->headless.session;
+    struct span held = {larger(snapshot->span.first, timeline_oldest(session->timeline)),
+                        snapshot->span.end};
+    struct result result;
+    clear_progress(snapshot);
+    result_of(session->timeline, held, session->options->budget_ns, SUMMARY_DETAILS, &result);
+    if (result.summary.frames < session->options->frames) {
+        struct problem *problem =
+            problem_add(&snapshot->problems, "frames_missing", result.state.scene);
+        TEXT_SET(problem->detail, "only %" PRId64 " of %" PRId64 " frames were measured",
+                 result.summary.frames, session->options->frames);
+    }
+    return headless_save(&snapshot->headless, &result, 1, &snapshot->problems);
+}
+
+static void start_measuring(struct snapshot *snapshot)
+{
+    const struct timeline *timeline = snapshot->headless.session.timeline;
+    if (snapshot->frames > 0 && ++snapshot->restarts > MOST_RESTARTS) {
+        headless_fail(&snapshot->headless, "the app keeps changing its scene, size or settings, "
+                                           "and no figure may span a change. Try fewer --frames");
+        return;
+    }
+    if (snapshot->frames > 0)
+        fprintf(stderr, "framemon: the scene, size or a setting changed; measuring again\n");
+    snapshot->stretch_count = timeline->stretch_count;
+    snapshot->span.first = snapshot->span.end = timeline_window(timeline).first;
+    snapshot->frames = 0;
+}
+
+/* The last frames' GPU times, zones and present times come with later frames. */
+static bool late_facts_are_in(struct snapshot *snapshot)
+{
+    const struct session *session = &snapshot->headless.session;
+    uint64_t now_ms = uv_now(&snapshot->headless.loop.uv);
+    if (!snapshot->complete_at_ms)
+        snapshot->complete_at_ms = now_ms;
+    return session->timeline->count >= snapshot->span.end + LATE_FACTS_FRAMES ||
+           now_ms - snapshot->complete_at_ms > LATE_FACTS_PATIENCE_MS;
+}
+
+static void on_tick(struct headless *headless)
+{
+    struct snapshot *snapshot = (struct snapshot *)headless;
+    const struct session *session = &headless->session;
+    extend_span(snapshot);
+    if (snapshot->frames == session->options->frames) {
+        if (late_facts_are_in(snapshot))
+            headless_finish(headless, save(snapshot));
+    } else if (snapshot->span.end > snapshot->span.first &&
+               link_status(session->link)->phase == LINK_LOST) {
+        headless_fail(headless, "the app went away before all frames were measured");
+    } else if (session_is_settled(session) &&
+               snapshot->stretch_count != session->timeline->stretch_count) {
+        start_measuring(snapshot);
+    } else if (snapshot->frames > 0) {
+        show_progress(snapshot);
+    }
+}
+
+static void on_cut_short(struct headless *headless)
+{
+    struct snapshot *snapshot = (struct snapshot *)headless;
+    extend_span(snapshot);
+    if (snapshot->frames >= FEWEST_FRAMES)
+        save(snapshot);
+    else if (snapshot->span.end > snapshot->span.first)
+        fprintf(stderr,
+                "framemon: too few frames to save: %" PRId64 " after the warm-up (--skip)\n",
+                snapshot->frames);
+}
+
+static enum exit_status run(const struct options *options)
+{
+    static const struct headless_hooks hooks = {on_tick, on_cut_short, false};
+    static struct snapshot snapshot; /* too large for the stack */
+    char problem[PROBLEM_SIZE];
+    if (!file_can_write(options->output, problem)) {
+        fprintf(stderr, "framemon: %s\n", problem);
+        return EXIT_FAILED;
+    }
+    /* Room for a gap after every frame, and for all that a fast app sends between two ticks. */
+    int64_t capacity = 2 * options->frames + options->skip + 4 * (int64_t)LIVE_CAPACITY;
+    return headless_run(&snapshot.headless, options, capacity,
+                        (struct warm_up){options->skip, INT64_MAX}, &hooks);
+}
+
+const struct command snapshot_command = {
+    .name = "snapshot",
+    .help = "Usage: framemon snapshot [--frames N] [--skip N] [-o FILE|-] [OPTIONS] TARGET\n"
+            "Measures frames, prints their figures, and saves them as JSON.\n"
+            "\n"
+            "  --frames N         how many to measure (240)\n"
+            "  --skip N           how many to let pass first, as warm-up (30)\n"
+            "  -o, --output FILE  where to save; - for standard output (a new file in artifacts/)\n"
+            "\n"
+            "Examples:\n"
+            "  framemon snapshot local --scene covers --tag before\n"
+            "  framemon snapshot --pid 4242 -o - | jq '.results[0].interval_ms'\n",
+    .option_groups = OPTIONS_TARGET | OPTIONS_MEASURE,
+    .run = run,
+};

@@ -1,0 +1,48 @@
+/* A session without a screen: it tells of the link on stderr, and gives up when no frame comes
+ * within the timeout. */
+#pragma once
+
+#include "loop.h"
+#include "session.h"
+
+struct headless;
+
+struct headless_hooks {
+    /* 50 times a second, until the finish. */
+    void (*on_tick)(struct headless *headless);
+    /* The end has come from outside: a signal, the timeout, or the link's end. It may save what
+     * there is. The exit status is decided already. Optional. */
+    void (*on_cut_short)(struct headless *headless);
+    bool runs_until_interrupted; /* so a signal is no failure */
+};
+
+/* The first member of each command's own struct. */
+struct headless {
+    struct loop loop;
+    struct session session;
+    const struct headless_hooks *hooks;
+    enum exit_status status;
+    int64_t frames_seen;
+    uint64_t frame_seen_ms;
+    uint64_t next_line_ms;
+    int64_t line_first; /* the first frame of the next line */
+    bool complained;
+    char last_told[sizeof((struct link_status *)0)->reason];
+};
+
+enum exit_status headless_run(struct headless *headless, const struct options *options,
+                              int64_t capacity, struct warm_up warm_up,
+                              const struct headless_hooks *hooks);
+
+void headless_finish(struct headless *headless, enum exit_status status);
+
+/* Ends it as a failure, with this reason on stderr. */
+void headless_fail(struct headless *headless, const char *reason);
+
+/* Once a second, prints the figures of the frames since the line before. */
+void headless_print_line(struct headless *headless);
+
+/* Prints the results' table, saves them, and says where. If saving fails, the artifact goes to
+ * stdout so that the measurement is not lost. */
+enum exit_status headless_save(struct headless *headless, const struct result *results,
+                               size_t count, struct problem_list *problems);

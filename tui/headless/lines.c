@@ -1,0 +1,11 @@
+/* An app that framemon did not start, without a screen: a line of figures a second, for ever. */
+#include "commands/commands.h"
+#include "headless/headless.h"
+
+enum exit_status lines_run(const struct options *options)
+{
+    static const struct headless_hooks hooks = {.on_tick = headless_print_line,
+                                                .runs_until_interrupted = true};
+    struct headless headless;
+    return headless_run(&headless, options, LIVE_CAPACITY, LIVE_WARM_UP, &hooks);
+}

@@ -1,0 +1,29 @@
+/* What every command needs of its libuv loop: a tick, and the signals that end it. */
+#pragma once
+
+#include <stdbool.h>
+#include <uv.h>
+
+enum { LOOP_MOST_SIGNALS = 8 };
+
+struct loop {
+    uv_loop_t uv;
+    uv_timer_t timer;
+    uv_signal_t signals[LOOP_MOST_SIGNALS];
+    size_t signal_count;
+    void (*on_tick)(void *user);
+    void (*on_signal)(void *user, int number);
+    void *user;
+    bool stopped;
+};
+
+/* Watches SIGINT, SIGTERM, SIGHUP and SIGQUIT. On failure it has said why on stderr. */
+bool loop_open(struct loop *loop, uint64_t tick_ms, void (*on_tick)(void *user),
+               void (*on_signal)(void *user, int number), void *user);
+void loop_watch_signal(struct loop *loop, int number);
+
+/* No more ticks or signals. The loop ends once its other handles have closed. */
+void loop_stop(struct loop *loop);
+
+/* Runs to that end, and releases the loop. */
+void loop_run(struct loop *loop);

@@ -1,0 +1,142 @@
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "analysis/describe.h"
+#include "monitor/monitor.h"
+
+/* After this long, the app's own state is believed again. */
+enum { ASKED_MEMORY_MS = 1000 };
+
+static bool is_recent(const struct monitor *monitor, const struct asked *asked)
+{
+    return asked->name[0] && uv_now(&monitor->loop.uv) - asked->at_ms < ASKED_MEMORY_MS;
+}
+
+static void remember(struct monitor *monitor, struct asked *asked, const char *name, double value)
+{
+    *asked = (struct asked){.value = value, .at_ms = uv_now(&monitor->loop.uv)};
+    TEXT_SET(asked->name, "%s", name);
+}
+
+static bool can_ask(struct monitor *monitor, bool app_offers_it, const char *what)
+{
+    enum link_phase phase = link_status(monitor->session.link)->phase;
+    if (phase != LINK_LIVE && phase != LINK_IDLE)
+        monitor_notify(monitor, COLOUR_WARNING, "no app is answering, so nothing was changed");
+    else if (!app_offers_it)
+        monitor_notify(monitor, COLOUR_WARNING, "%s has no %s", monitor->session.timeline->app.name,
+                       what);
+    else
+        return true;
+    return false;
+}
+
+void action_choose_scene(struct monitor *monitor, size_t index)
+{
+    const struct app_facts *app = &monitor->session.timeline->app;
+    if (!can_ask(monitor, index < app->scene_count, "scenes to switch between"))
+        return;
+    const struct scene_info *scene = &app->scenes[index];
+    if (scene->unsupported[0]) {
+        monitor_notify(monitor, COLOUR_WARNING, "%s cannot run here: %s", scene->name,
+                       scene->unsupported);
+        return;
+    }
+    remember(monitor, &monitor->asked_scene, scene->name, 0);
+    link_send(monitor->session.link, "scene %s", scene->name);
+}
+
+void action_step_scene(struct monitor *monitor, int step)
+{
+    const struct timeline *timeline = monitor->session.timeline;
+    const struct app_facts *app = &timeline->app;
+    const struct asked *asked = &monitor->asked_scene;
+    const struct scene_info *from =
+        app_facts_scene(app, is_recent(monitor, asked) ? asked->name : timeline->state.scene);
+    size_t index = from ? (size_t)(from - app->scenes) : 0;
+    for (size_t tried = 0; tried < app->scene_count; tried++) {
+        index = (index + (step > 0 ? 1 : app->scene_count - 1)) % app->scene_count;
+        if (!app->scenes[index].unsupported[0])
+            break;
+    }
+    action_choose_scene(monitor, index);
+}
+
+void action_toggle_mode(struct monitor *monitor)
+{
+    const struct timeline *timeline = monitor->session.timeline;
+    struct asked *asked = &monitor->asked_mode;
+    if (!can_ask(monitor, timeline->app.takes_mode, "pacing that viewers can change"))
+        return;
+    const char *from = is_recent(monitor, asked) ? asked->name : frame_state_mode(&timeline->state);
+    remember(monitor, asked, from && strcmp(from, "uncapped") == 0 ? "paced" : "uncapped", 0);
+    link_send(monitor->session.link, "mode %s", asked->name);
+}
+
+static double stepped(const struct setting_info *info, double value, int step)
+{
+    if (info->step > 0)
+        return value + step * info->step;
+    if (value == 0) /* which doubling would never leave */
+        return step;
+    return (step > 0) == (value > 0) ? value * 2 : value / 2;
+}
+
+void action_step_setting(struct monitor *monitor, const char *name, int step, bool wraps)
+{
+    const struct timeline *timeline = monitor->session.timeline;
+    const struct setting_info *info = app_facts_setting(&timeline->app, name);
+    const struct setting_value *current = frame_state_setting(&timeline->state, name);
+    struct asked *asked = &monitor->asked_setting;
+    char what[2 * NAME_SIZE];
+    TEXT_SET(what, "setting '%s'", name);
+    if (!can_ask(monitor, info && current, what) || !info || !current)
+        return;
+    bool builds_on_asked = is_recent(monitor, asked) && strcmp(asked->name, name) == 0;
+    double from = builds_on_asked ? asked->value : current->value;
+    double value = fmin(fmax(stepped(info, from, step), info->min), info->max);
+    if (value == from && !wraps) {
+        monitor_notify(monitor, COLOUR_DIM, "%s is at its %s", name,
+                       step > 0 ? "highest" : "lowest");
+        return;
+    }
+    remember(monitor, asked, name, value == from ? info->min : value);
+    link_send(monitor->session.link, "set %s %s", name, describe_number(asked->value).text);
+}
+
+/* An app without a setting named load gets these keys for its first one. */
+void action_step_load(struct monitor *monitor, int step)
+{
+    const struct frame_state *state = &monitor->session.timeline->state;
+    bool use_first = state->setting_count > 0 && !frame_state_setting(state, "load");
+    action_step_setting(monitor, use_first ? state->settings[0].name : "load", step, false);
+}
+
+void action_save_snapshot(struct monitor *monitor, const char *tag)
+{
+    static struct problem_list problems; /* too large for the stack */
+    const struct timeline *timeline = monitor_timeline(monitor);
+    struct result result;
+    result_of(timeline, monitor_span(monitor), monitor->view.budget_override_ns, SUMMARY_DETAILS,
+              &result);
+    if (result.summary.frames < FEWEST_FRAMES) {
+        monitor_notify(monitor, COLOUR_WARNING,
+                       "too few frames to save: %" PRId64 " since the warm-up, and it takes %d",
+                       result.summary.frames, FEWEST_FRAMES);
+        return;
+    }
+
+    char path[PATH_SIZE];
+    char problem[PROBLEM_SIZE];
+    problems.count = 0;
+    struct artifact artifact = session_artifact(&monitor->session, timeline, &result, 1, &problems);
+    artifact.tag = tag;
+    artifact.budget_override_ns = monitor->view.budget_override_ns;
+    if (!artifact_save(&artifact, NULL, path, problem)) {
+        monitor_notify(monitor, COLOUR_MISSED, "%s", problem);
+        return;
+    }
+    baseline_set(&monitor->session.baseline, tag[0] ? tag : path, &result);
+    monitor_notify(monitor, COLOUR_GOOD, "saved %s", path);
+}

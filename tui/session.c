@@ -1,0 +1,200 @@
+#include "session.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "analysis/describe.h"
+
+static void check_scene(const char *name, const struct app_facts *app, char *wrong, size_t size)
+{
+    char shown[NAME_SIZE];
+    const struct scene_info *scene = app_facts_scene(app, name);
+    TEXT_CLEAN(shown, name);
+    if (scene && scene->unsupported[0])
+        text_append(wrong, size, "%s cannot run on this device: %s", shown, scene->unsupported);
+    if (scene)
+        return;
+    text_append(wrong, size, "%s has no scene '%s'. Its scenes: %s", app->name, shown,
+                app->scene_count ? "" : "none");
+    for (size_t i = 0; i < app->scene_count; i++)
+        text_append(wrong, size, "%s%s", i ? ", " : "", app->scenes[i].name);
+}
+
+static void check_setting(const struct setting_value *wanted, const struct app_facts *app,
+                          char *wrong, size_t size)
+{
+    const struct setting_info *setting = app_facts_setting(app, wanted->name);
+    if (setting && (wanted->value < setting->min || wanted->value > setting->max))
+        text_append(wrong, size, "%s goes from %s to %s", setting->name,
+                    describe_number(setting->min).text, describe_number(setting->max).text);
+    if (setting)
+        return;
+    text_append(wrong, size, "%s has no setting '%s'. Its settings: %s", app->name, wanted->name,
+                app->setting_count ? "" : "none");
+    for (size_t i = 0; i < app->setting_count; i++)
+        text_append(wrong, size, "%s%s", i ? ", " : "", app->settings[i].name);
+}
+
+/* Leaves `wrong` empty when the app can do all that the options ask. */
+static void check_options(const struct options *options, const struct app_facts *app, char *wrong,
+                          size_t size)
+{
+    if (options->pid && app->pid != options->pid)
+        text_append(wrong, size, "the app there is not process %" PRId64 "; leave out --pid",
+                    options->pid);
+    else if (options->mode && !app->takes_mode)
+        text_append(wrong, size, "%s does not let viewers change its pacing; leave out --mode",
+                    app->name);
+    else if (options->width && !app->takes_size)
+        text_append(wrong, size, "%s does not let viewers change its size; leave out --size",
+                    app->name);
+    else if (options->scene)
+        check_scene(options->scene, app, wrong, size);
+    for (size_t i = 0; i < options->setting_count && !wrong[0]; i++)
+        check_setting(&options->settings[i], app, wrong, size);
+}
+
+static void set_up_run(struct session *session)
+{
+    const struct options *options = session->options;
+    char wrong[PROBLEM_SIZE] = "";
+    check_options(options, &session->timeline->app, wrong, sizeof wrong);
+    session->options_are_wrong = wrong[0] != '\0';
+    if (wrong[0]) {
+        link_fail(session->link, wrong);
+        return;
+    }
+    if (options->width)
+        link_send(session->link, "size %" PRIu32 "x%" PRIu32, options->width, options->height);
+    if (options->mode)
+        link_send(session->link, "mode %s", options->mode);
+    for (size_t i = 0; i < options->setting_count; i++)
+        link_send(session->link, "set %s %s", options->settings[i].name,
+                  describe_number(options->settings[i].value).text);
+    if (options->scene)
+        link_send(session->link, "scene %s", options->scene);
+    if (options->width || options->mode || options->setting_count || options->scene)
+        session_sync(session);
+}
+
+static void on_message(void *user, const struct wire_message *message)
+{
+    struct session *session = user;
+    session->messages++;
+    timeline_feed(session->timeline, message, (int64_t)uv_now(session->loop) * 1000);
+    if (message->type == WIRE_HELLO) {
+        session->awaited_sync = 0;
+        if (session->timeline->run_is_new)
+            set_up_run(session);
+    } else if (message->type == WIRE_SYNCED && message->id == session->awaited_sync) {
+        session->awaited_sync = 0;
+        timeline_start_stretch(session->timeline);
+    } else if (message->type == WIRE_REFUSAL) {
+        session->events->on_complaint(session->user, message->text, true);
+    } else if (message->type == WIRE_DAMAGED) {
+        session->events->on_complaint(session->user, "skipped a damaged line from the app", false);
+    }
+}
+
+static void on_status(void *user)
+{
+    const struct session *session = user;
+    session->events->on_status(session->user);
+}
+
+bool session_open(struct session *session, uv_loop_t *loop, const struct options *options,
+                  int64_t capacity, struct warm_up warm_up, const struct session_events *events,
+                  void *user)
+{
+    static const struct link_events link_events = {on_message, on_status};
+    char problem[PROBLEM_SIZE] = "out of memory";
+    *session = (struct session){.options = options, .loop = loop, .events = events, .user = user};
+    if (!options->baseline ||
+        artifact_load_baseline(options->baseline, &session->baseline, problem))
+        session->timeline = timeline_create(capacity, warm_up);
+    if (session->timeline)
+        session->link = link_open(loop, &options->target, &link_events, session);
+    if (session->link)
+        return true;
+    fprintf(stderr, "framemon: %s\n", problem);
+    session_free(session);
+    return false;
+}
+
+void session_stop(struct session *session)
+{
+    if (!session->link)
+        return;
+    if (link_output(session->link))
+        session->last_output = *link_output(session->link);
+    link_close(session->link);
+    session->link = NULL;
+}
+
+void session_free(struct session *session)
+{
+    timeline_destroy(session->timeline);
+    session->timeline = NULL;
+    baseline_clear(&session->baseline);
+}
+
+void session_sync(struct session *session)
+{
+    session->awaited_sync = ++session->last_sync;
+    link_send(session->link, "sync %" PRId64, session->awaited_sync);
+}
+
+bool session_is_settled(const struct session *session)
+{
+    return session->awaited_sync == 0 && !session->timeline->stretch_is_due;
+}
+
+static void find_size_problem(const struct options *options, const struct frame_state *state,
+                              struct problem_list *problems)
+{
+    if (!options->width || state->width == UNKNOWN ||
+        (state->width == options->width && state->height == options->height))
+        return;
+    struct problem *problem = problem_add(problems, "surface_mismatch", state->scene);
+    TEXT_SET(problem->detail, "asked for %" PRIu32 "x%" PRIu32 ", drew %" PRId64 "x%" PRId64,
+             options->width, options->height, state->width, state->height);
+}
+
+struct artifact session_artifact(const struct session *session, const struct timeline *timeline,
+                                 const struct result *results, size_t count,
+                                 struct problem_list *problems)
+{
+    const struct options *options = session->options;
+    gpu_find_problems(&timeline->gpu, problems);
+    for (size_t i = 0; i < count; i++) {
+        result_find_problems(&results[i], problems);
+        find_size_problem(options, &results[i].state, problems);
+    }
+    return (struct artifact){
+        .created = time(NULL),
+        .target_kind = target_kind_name(options->target.kind),
+        .tag = options->tag,
+        .budget_override_ns = options->budget_ns,
+        .timeline = timeline,
+        .results = results,
+        .result_count = count,
+        .problems = problems,
+    };
+}
+
+enum exit_status session_report_failure(const struct session *session, const char *reason)
+{
+    const struct output_tail *output = &session->last_output;
+    fprintf(stderr, "framemon: %s\n", reason);
+    if (session->options_are_wrong)
+        return EXIT_USAGE;
+    if (output_tail_count(output) > 0)
+        fprintf(stderr, "Its last output:\n");
+    for (size_t i = 0; i < output_tail_count(output); i++) {
+        char line[OUTPUT_LINE_SIZE];
+        output_tail_line(output, i, line);
+        fprintf(stderr, "  %s\n", line);
+    }
+    return EXIT_FAILED;
+}
