@@ -15,7 +15,7 @@ add_custom_command(OUTPUT presentation-time.h presentation-time.c DEPENDS ${prot
 # Everything outside hosts/ builds against framemon.h and gl.h alone.
 file(GLOB portable_sources CONFIGURE_DEPENDS *.c)
 add_executable(framemon-scenes ${portable_sources}
-    hosts/pacing.c hosts/sdl_main.c hosts/sdl_window.c hosts/wayland_present.c
+    hosts/pacing.c hosts/sanitizer.c hosts/sdl_main.c hosts/sdl_window.c hosts/wayland_present.c
     presentation-time.c presentation-time.h)
 target_include_directories(framemon-scenes PRIVATE .)
 target_include_directories(framemon-scenes SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

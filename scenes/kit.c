@@ -2,12 +2,13 @@
 
 enum { MOST_OBJECTS = 16 };
 
-const char kit_full_screen_shader[] = "attribute vec2 position;\n"
-                                      "varying vec2 place;\n"
-                                      "void main() {\n"
-                                      "    place = position;\n"
-                                      "    gl_Position = vec4(position, 0.0, 1.0);\n"
-                                      "}\n";
+const char kit_full_screen_shader[] =
+    "attribute vec2 position;\n"
+    "varying vec2 place;\n"
+    "void main() {\n"
+    "    place = position;\n"
+    "    gl_Position = vec4(position, 0.0, 1.0);\n"
+    "}\n";
 
 const GLfloat kit_palette[6][3] = {
     {0.86F, 0.30F, 0.26F}, {0.95F, 0.66F, 0.20F}, {0.30F, 0.66F, 0.42F},

@@ -97,8 +97,9 @@ static void judge_connection(struct link *link)
         return;
     if (!link->decoder.greeted) {
         if (silent)
-            set_unreached(link, "it accepts the connection but says nothing. The app may be "
-                                "stopped, or this is not a framemon runtime");
+            set_unreached(link,
+                          "it accepts the connection but says nothing. The app may be "
+                          "stopped, or this is not a framemon runtime");
     } else if (silent) {
         set_status(link, LINK_SILENT, "no answer: the app is stopped, or the connection is down");
     } else if (link->ticks_without_frames >= IDLE_TICKS) {

@@ -83,6 +83,12 @@ static void load_desktop(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
         gl->GetInteger64v = NULL;
 }
 
+/* glXGetProcAddress answers any name with a stub that returns rubbish. */
+static bool finds_egl(fm_gl_loader loader)
+{
+    return loader("eglGetCurrentDisplay") && !loader("eglNoSuchFunctionFRAMEMON");
+}
+
 static void load_egl(struct fm_gl *gl, fm_gl_loader loader, bool es)
 {
     void *(*get_display)(void) = NULL;
@@ -90,6 +96,7 @@ static void load_egl(struct fm_gl *gl, fm_gl_loader loader, bool es)
     if (!load(loader, &get_display, "eglGetCurrentDisplay", "") ||
         !load(loader, &query_string, "eglQueryString", "") || !(gl->egl_display = get_display()))
         return;
+    load(loader, &gl->GetCurrentContext, "eglGetCurrentContext", "");
     const char *extensions = query_string(gl->egl_display, FM_EGL_EXTENSIONS);
     gl->has_fences = lists(extensions, "EGL_KHR_fence_sync") &&
                      (!es || has_extension(gl, "GL_OES_EGL_sync")) &&
@@ -121,9 +128,11 @@ bool fm_gl_load(struct fm_gl *gl, fm_gl_loader loader)
         load_es(gl, loader, version_number(es_version));
     else
         load_desktop(gl, loader, version_number(version));
-    load_egl(gl, loader, es_version != NULL);
-    if (load(loader, &gl->GetCurrentContext,
-             gl->egl_display ? "eglGetCurrentContext" : "glXGetCurrentContext", ""))
+    if (finds_egl(loader))
+        load_egl(gl, loader, es_version != NULL);
+    else
+        load(loader, &gl->GetCurrentContext, "glXGetCurrentContext", "");
+    if (gl->GetCurrentContext)
         gl->context = gl->GetCurrentContext();
     return true;
 }

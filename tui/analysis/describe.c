@@ -85,7 +85,8 @@ struct words describe_change(struct change change)
     struct words words = {"n/a"};
     if (change.kind != CHANGE_UNKNOWN)
         TEXT_SET(words.text, "%+.*f%% %s", fabs(change.percent) < 9.95 ? 1 : 0,
-                 fmin(change.percent, 99999), verdicts[change.kind]);
+                 fabs(change.percent) < 0.05 ? 0 : fmin(change.percent, 99999),
+                 verdicts[change.kind]);
     return words;
 }
 

@@ -68,8 +68,9 @@ static void start_measuring(struct snapshot *snapshot)
 {
     const struct timeline *timeline = snapshot->headless.session.timeline;
     if (snapshot->frames > 0 && ++snapshot->restarts > MOST_RESTARTS) {
-        headless_fail(&snapshot->headless, "the app keeps changing its scene, size or settings, "
-                                           "and no figure may span a change. Try fewer --frames");
+        headless_fail(&snapshot->headless,
+                      "the app keeps changing its scene, size or settings, "
+                      "and no figure may span a change. Try fewer --frames");
         return;
     }
     if (snapshot->frames > 0)
@@ -138,16 +139,17 @@ static enum exit_status run(const struct options *options)
 
 const struct command snapshot_command = {
     .name = "snapshot",
-    .help = "Usage: framemon snapshot [--frames N] [--skip N] [-o FILE|-] [OPTIONS] TARGET\n"
-            "Measures frames, prints their figures, and saves them as JSON.\n"
-            "\n"
-            "  --frames N         how many to measure (240)\n"
-            "  --skip N           how many to let pass first, as warm-up (30)\n"
-            "  -o, --output FILE  where to save; - for standard output (a new file in artifacts/)\n"
-            "\n"
-            "Examples:\n"
-            "  framemon snapshot local --scene covers --tag before\n"
-            "  framemon snapshot --pid 4242 -o - | jq '.results[0].interval_ms'\n",
+    .help =
+        "Usage: framemon snapshot [--frames N] [--skip N] [-o FILE|-] [OPTIONS] TARGET\n"
+        "Measures frames, prints their figures, and saves them as JSON.\n"
+        "\n"
+        "  --frames N         how many to measure (240)\n"
+        "  --skip N           how many to let pass first, as warm-up (30)\n"
+        "  -o, --output FILE  where to save; - for standard output (a new file in artifacts/)\n"
+        "\n"
+        "Examples:\n"
+        "  framemon snapshot local --scene covers --tag before\n"
+        "  framemon snapshot --pid 4242 -o - | jq '.results[0].interval_ms'\n",
     .option_groups = OPTIONS_TARGET | OPTIONS_MEASURE,
     .run = run,
 };

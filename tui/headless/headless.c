@@ -118,7 +118,8 @@ void headless_print_line(struct headless *headless)
     span = (struct span){larger(span.first, headless->line_first), span.end - 1};
     struct result result;
     result_of(session->timeline, span, session->options->budget_ns, SUMMARY_MAIN, &result);
-    if (result.summary.frames == 0)
+    bool overdue = now_ms >= headless->next_line_ms + LINE_MS / 4;
+    if (result.summary.frames < (overdue ? 1 : FEWEST_FRAMES))
         return;
     headless->line_first = span.end;
     headless->next_line_ms = now_ms + LINE_MS;

@@ -211,8 +211,9 @@ enum exit_status monitor_run(const struct options *options)
         status = EXIT_FAILED;
         loop_stop(&monitor.loop);
     } else if (!open_screen(&monitor)) {
-        TEXT_SET(monitor.failure, "cannot read keys from the terminal. For lines of figures "
-                                  "instead, add '| cat' to the command");
+        TEXT_SET(monitor.failure,
+                 "cannot read keys from the terminal. For lines of figures "
+                 "instead, add '| cat' to the command");
         session_stop(&monitor.session);
         loop_stop(&monitor.loop);
     }

@@ -108,6 +108,13 @@ static struct stack stack_of(const struct bars *bars, int column, double ns_per_
     return stack;
 }
 
+/* The background closes the seam that many fonts leave between rows. */
+static struct cell full_cell(struct look look, enum colour colour)
+{
+    uint8_t background = (uint8_t)(is_solid(look, colour) ? colour : COLOUR_PLAIN);
+    return (struct cell){bar_glyph(look, colour), {(uint8_t)colour, background, 0}};
+}
+
 static struct cell partial_cell(struct look look, int eighths, enum colour colour,
                                 enum colour behind)
 {
@@ -132,7 +139,7 @@ static struct cell cell_of(struct look look, const struct stack *stack, int row)
     int filled = bar->eighths - floor_eighths;
     int outline = tallest->eighths - floor_eighths;
     if (filled >= EIGHTHS)
-        return (struct cell){bar_glyph(look, bar->colour), PEN(bar->colour)};
+        return full_cell(look, bar->colour);
     if (outline < EIGHTHS) {
         bool front_shows = 2 * filled >= outline && tallest->colour != COLOUR_MISSED;
         return partial_cell(look, outline, front_shows ? bar->colour : tallest->colour,
@@ -141,6 +148,9 @@ static struct cell cell_of(struct look look, const struct stack *stack, int row)
     const struct bar *behind = bar + 1;
     if (2 * (behind->eighths - bar->eighths) < EIGHTHS - filled)
         behind = tallest;
+    /* An eighth block is solid, and would pass for CPU among bars that differ only in shading. */
+    if (look.unicode && bar_glyph(look, bar->colour) != U'█')
+        return full_cell(look, 2 * filled >= EIGHTHS || row == 0 ? bar->colour : behind->colour);
     return partial_cell(look, filled, bar->colour, behind->colour);
 }
 

@@ -117,6 +117,7 @@ static void draw_latencies(struct line line, const struct timeline *timeline, in
 static bool draw_vsyncs(const struct chart *chart, const struct timeline *timeline,
                         struct span span, int ruler_y)
 {
+    uint32_t ruler_glyph = grid_cell(chart->grid, chart->area.x, ruler_y)->glyph;
     for (int64_t index = span.first; index < span.end; index++) {
         const struct frame *frame = timeline_frame(timeline, index);
         const struct frame_state *state = timeline_state_of(timeline, index);
@@ -129,7 +130,8 @@ static bool draw_vsyncs(const struct chart *chart, const struct timeline *timeli
             struct rect column = {chart->area.x + column_at(chart, tick_ns), chart->area.y, 1,
                                   chart->area.height};
             grid_fill(chart->grid, column, DIM, U'┊');
-            grid_put(chart->grid, column.x, ruler_y, PLAIN, U'┬');
+            if (grid_cell(chart->grid, column.x, ruler_y)->glyph == ruler_glyph)
+                grid_put(chart->grid, column.x, ruler_y, PLAIN, U'┬');
         }
         return true;
     }

@@ -1,0 +1,191 @@
+/* An app whose timings are known. Arguments, and lines on stdin while it runs, are NAME=NUMBER.
+ *
+ * With exact=1 its render thread runs on a clock of its own, so every time is exactly as asked,
+ * however busy the machine. Otherwise it spins and sleeps for real. */
+#include <framemon.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+static struct {
+    double exact, cpu_us, swap_us, outside_us, frames, rest_us, refresh_hz, paused, fork;
+    double hitch_every, hitch_cpu_us, hitch_swap_us, hitch_outside_us, shown_us, skip_close;
+} knobs = {.cpu_us = 3000, .swap_us = 12000, .outside_us = 1000, .rest_us = 2000};
+
+static double load = 1;
+static _Thread_local int64_t own_clock_ns;
+
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*): the linker's names for --wrap */
+int __real_clock_gettime(clockid_t clock, struct timespec *time);
+int __wrap_clock_gettime(clockid_t clock, struct timespec *time);
+
+int __wrap_clock_gettime(clockid_t clock, struct timespec *time)
+{
+    if (!own_clock_ns)
+        return __real_clock_gettime(clock, time);
+    *time = (struct timespec){own_clock_ns / 1000000000, own_clock_ns % 1000000000};
+    return 0;
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*) */
+
+static int64_t now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+static void spend(double microseconds, bool busily)
+{
+    int64_t until_ns = now_ns() + (int64_t)(microseconds * 1000);
+    if (own_clock_ns)
+        own_clock_ns = until_ns;
+    else if (!busily && microseconds > 0)
+        usleep((useconds_t)microseconds);
+    while (now_ns() < until_ns) {
+    }
+}
+
+static void turn_knob(const char *assignment)
+{
+#define KNOB(name)                                                                                 \
+    {                                                                                              \
+#name "=", &knobs.name                                                                     \
+    }
+    const struct {
+        const char *prefix;
+        double *value;
+    } table[] = {KNOB(exact),
+                 KNOB(cpu_us),
+                 KNOB(swap_us),
+                 KNOB(outside_us),
+                 KNOB(frames),
+                 KNOB(rest_us),
+                 KNOB(refresh_hz),
+                 KNOB(paused),
+                 KNOB(fork),
+                 KNOB(hitch_every),
+                 KNOB(hitch_cpu_us),
+                 KNOB(hitch_swap_us),
+                 KNOB(hitch_outside_us),
+                 KNOB(shown_us),
+                 KNOB(skip_close)};
+    for (size_t i = 0; i < sizeof table / sizeof table[0]; i++) {
+        size_t length = strlen(table[i].prefix);
+        if (strncmp(assignment, table[i].prefix, length) == 0) {
+            *table[i].value = strtod(assignment + length, NULL);
+            return;
+        }
+    }
+    fprintf(stderr, "no such knob: %s\n", assignment);
+    exit(2);
+}
+
+/* False when stdin has ended. */
+static bool read_knobs(void)
+{
+    struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
+    char line[128];
+    while (poll(&input, 1, knobs.paused > 0 ? -1 : 0) > 0) {
+        if (!fgets(line, sizeof line, stdin))
+            return false;
+        turn_knob(line);
+    }
+    return true;
+}
+
+static void on_request(void *user, const char *name, const char *argument, framemon_reply *reply)
+{
+    (void)user;
+    if (strcmp(name, "refuse") == 0)
+        reply->error = argument;
+    if (strcmp(name, "ramp") != 0)
+        return;
+    size_t size = strtoul(argument, NULL, 10);
+    uint8_t *bytes = malloc(size + 1);
+    for (size_t i = 0; bytes && i < size; i++)
+        bytes[i] = (uint8_t)(i % 251);
+    *reply = (framemon_reply){.data = bytes, .size = size, .release = free};
+}
+
+static void log_message(void *user, const char *message)
+{
+    (void)user;
+    fprintf(stderr, "%s\n", message);
+}
+
+static void draw_frame(framemon *fm, uint64_t frame)
+{
+    bool hitch = knobs.hitch_every > 0 && frame % (uint64_t)knobs.hitch_every == 0;
+    framemon_set_surface(fm, 640, 480, knobs.refresh_hz);
+    framemon_begin(fm);
+    int64_t begin_ns = now_ns();
+    double cpu_us = knobs.cpu_us * load * (double)(framemon_current_scene(fm) + 1);
+    if (hitch)
+        framemon_mark(fm, "hitch");
+    spend(cpu_us / 3, true);
+    framemon_zone_begin(fm, "physics");
+    spend(cpu_us - cpu_us / 3 + hitch * knobs.hitch_cpu_us, true);
+    framemon_zone_end(fm);
+    framemon_count(fm, "draw_calls", 40);
+    framemon_count(fm, "draw_calls", 2);
+    framemon_end(fm);
+    spend(knobs.swap_us + hitch * knobs.hitch_swap_us, false);
+    framemon_swapped(fm);
+    if (knobs.shown_us > 0)
+        framemon_presented(fm, framemon_frame_number(fm),
+                           begin_ns + (int64_t)knobs.shown_us * 1000);
+    spend(knobs.outside_us + hitch * knobs.hitch_outside_us, false);
+}
+
+static void fork_and_close(framemon *fm)
+{
+    knobs.fork = 0;
+    if (fork() != 0)
+        return;
+    framemon_begin(fm);
+    framemon_end(fm);
+    framemon_close(fm);
+    puts("child closed");
+    fflush(stdout);
+    _exit(0);
+}
+
+int main(int argc, char **argv)
+{
+    const framemon_scene scenes[] = {{"single", "the CPU time as asked", NULL},
+                                     {"double", "twice the CPU time", NULL},
+                                     {"absent", NULL, "needs a quantum GPU"}};
+    const framemon_setting settings[] = {{"load", "scales CPU time", &load, 0.25, 8, 0, NULL}};
+    const framemon_options options = {.name = "timed",
+                                      .scenes = scenes,
+                                      .scene_count = 3,
+                                      .settings = settings,
+                                      .setting_count = 1,
+                                      .on_request = on_request,
+                                      .logger = log_message};
+    for (int i = 1; i < argc; i++)
+        turn_knob(argv[i]);
+    setvbuf(stdin, NULL, _IONBF, 0);
+    framemon *fm = framemon_open(&options);
+    puts(fm ? "ready" : "not open");
+    fflush(stdout);
+    if (knobs.exact > 0)
+        own_clock_ns = now_ns();
+
+    uint64_t frame = 0;
+    while ((knobs.frames <= 0 || (double)frame < knobs.frames) && read_knobs()) {
+        if (knobs.fork > 0)
+            fork_and_close(fm);
+        draw_frame(fm, ++frame);
+        if (own_clock_ns && knobs.rest_us > 0)
+            usleep((useconds_t)knobs.rest_us);
+    }
+    own_clock_ns = 0;
+    if (knobs.skip_close <= 0)
+        framemon_close(fm);
+    return 0;
+}

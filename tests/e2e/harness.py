@@ -1,0 +1,201 @@
+"""What the end-to-end tests share: the built programs, a scratch folder, and waiting."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import tempfile
+import time
+import unittest
+from pathlib import Path
+from typing import Any, Callable, Iterator, Optional
+
+ROOT = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ.get("TEST_BUILD", ROOT / "build"))
+SANITIZE = os.environ.get("TEST_SANITIZE", "")
+SAMPLES = ROOT.parent / "shared" / "samples"
+VIEWER = BUILD / "framemon"
+SCENES = BUILD / "framemon-scenes"
+
+# Only a failing test waits this long.
+PATIENCE_SECONDS = int(os.environ.get("TEST_PATIENCE", 90))
+
+Json = dict[str, Any]
+Environment = dict[str, str]
+
+
+def wait_for(condition: Callable[[], Any], what: Callable[[], str] = lambda: "") -> Any:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (outcome := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"gave up waiting. {what()}")
+        time.sleep(0.02)
+    return outcome
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def process_state(pid: int) -> Optional[str]:
+    """R, S, T and so on; None once it has ended."""
+    try:
+        state = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0]
+    except (FileNotFoundError, ProcessLookupError):
+        return None
+    return None if state == "Z" else state
+
+
+def children_of(pid: int) -> list[int]:
+    children = []
+    for stat in Path("/proc").glob("[0-9]*/stat"):
+        try:
+            if int(stat.read_text().rpartition(")")[2].split()[1]) == pid:
+                children.append(int(stat.parent.name))
+        except OSError:
+            continue
+    return children
+
+
+class App:
+    """A program of tests/apps, started and ready."""
+
+    def __init__(self, process: subprocess.Popen):
+        self.process = process
+        self.pid = process.pid
+        self.address = f"unix:@framemon_{process.pid}"
+        self.greeting = process.stdout.readline().strip()
+
+    def turn(self, **knobs: float) -> None:
+        self.process.stdin.write("".join(f"{name}={value}\n" for name, value in knobs.items()))
+        self.process.stdin.flush()
+
+    def finish(self) -> int:
+        self.process.stdin.close()
+        return self.process.wait(PATIENCE_SECONDS)
+
+
+class Peer:
+    """A viewer written from docs/protocol.md alone."""
+
+    def __init__(self, connection: socket.socket):
+        connection.settimeout(PATIENCE_SECONDS)
+        self.connection = connection
+        self.lines = connection.makefile("rb")
+
+    def send(self, *lines: str) -> "Peer":
+        self.connection.sendall("".join(line + "\n" for line in lines).encode())
+        return self
+
+    def messages(self) -> Iterator[Json]:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        for line in self.lines:
+            assert time.monotonic() < deadline, "gave up waiting for a message"
+            yield json.loads(line)
+
+    def next_of(self, kind: str) -> Json:
+        return next(message for message in self.messages() if message["type"] == kind)
+
+    def rows(self, table: str, count: int) -> list[list[int]]:
+        rows: list[list[int]] = []
+        while len(rows) < count:
+            rows += self.next_of("frames").get(table, [])
+        return rows
+
+    def close(self) -> None:
+        self.lines.close()
+        self.connection.close()
+
+
+class Case(unittest.TestCase):
+    """Each test has a folder of its own, and everything that it starts ends with it."""
+
+    def setUp(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="fm-"))
+        self.addCleanup(shutil.rmtree, self.folder, ignore_errors=True)
+        self.addCleanup(self.assert_no_sanitizer_report)
+        reports = f"log_path={self.folder}/sanitizer"
+        self.environment: Environment = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(self.folder),
+            "TMPDIR": str(self.folder),
+            "LANG": "C.UTF-8",
+            "MESA_SHADER_CACHE_DIR": str(BUILD / "shader-cache"),
+            # adb must never look beyond the servers and devices that a test sets up.
+            "ADB": "/nonexistent/adb",
+            "ADB_SERVER_SOCKET": f"localfilesystem:{self.folder}/no-adb",
+            "ASAN_OPTIONS": reports,
+            "UBSAN_OPTIONS": reports + ":print_stacktrace=1",
+            "TSAN_OPTIONS": reports,
+        }
+
+    def assert_no_sanitizer_report(self) -> None:
+        for report in self.folder.glob("sanitizer.*"):
+            self.fail(report.read_text())
+
+    def start(self, *command: Any, env: Optional[Environment] = None,
+              **options: Any) -> subprocess.Popen:
+        pipes = {name: subprocess.PIPE for name in ("stdin", "stdout", "stderr")}
+        process = subprocess.Popen([str(word) for word in command], cwd=self.folder, text=True,
+                                   env=self.environment | (env or {}), **(pipes | options))
+        self.addCleanup(process.__exit__, None, None, None)
+        self.addCleanup(process.kill)
+        return process
+
+    def run_program(self, *command: Any, status: Optional[int] = 0,
+                    **options: Any) -> subprocess.CompletedProcess:
+        process = self.start(*command, **options)
+        out, err = process.communicate(timeout=4 * PATIENCE_SECONDS)
+        if status is not None:
+            self.assertEqual(process.returncode, status, f"{command}\n{out}\n{err}")
+        return subprocess.CompletedProcess(command, process.returncode, out, err)
+
+    def viewer(self, *arguments: Any, **options: Any) -> subprocess.CompletedProcess:
+        return self.run_program(VIEWER, *arguments, **options)
+
+    def snapshot(self, *arguments: Any, **options: Any) -> Json:
+        return json.loads(self.viewer("snapshot", "-o", "-", *arguments, **options).stdout)
+
+    def timed_app(self, env: Optional[Environment] = None, **knobs: float) -> App:
+        arguments = [f"{name}={value}" for name, value in ({"exact": 1} | knobs).items()]
+        return App(self.start(BUILD / "tests/timed_app", *arguments, env=env))
+
+    def connect(self, address: str, handshake: Optional[str] = "framemon 1") -> Peer:
+        kind, _, place = address.partition(":")
+        connection = socket.socket(socket.AF_UNIX if kind == "unix" else socket.AF_INET)
+        peer = Peer(connection)
+        self.addCleanup(peer.close)
+        where = place.replace("@", "\0") if kind == "unix" else ("127.0.0.1", int(place[10:]))
+        wait_for(lambda: connection.connect_ex(where) == 0)
+        return peer.send(handshake) if handshake else peer
+
+    def write_tree(self, files: dict[str, Any]) -> Path:
+        """A made-up /sys and /proc, for FRAMEMON_SYSTEM_ROOT."""
+        root = self.folder / "system"
+        for name, content in files.items():
+            (root / name).parent.mkdir(parents=True, exist_ok=True)
+            (root / f"{name}.new").write_text(f"{content}\n")
+            (root / f"{name}.new").replace(root / name)
+        return root
+
+    def script(self, name: str, body: str) -> Path:
+        path = self.folder / name
+        path.write_text(f"#!/bin/sh\n{body}\n")
+        path.chmod(0o755)
+        return path
+
+    def need(self, program: str) -> str:
+        path = shutil.which(program, path=os.environ["PATH"] + ":/usr/sbin")
+        if not path:
+            self.skipTest(f"{program} is not installed; ./dev check installs it")
+        return path
+
+    def xvfb(self) -> Environment:
+        server = self.start(self.need("Xvfb"), "-displayfd", 1, "-nolisten", "tcp", "-noreset",
+                            "-screen", 0, "1280x800x24", stderr=subprocess.DEVNULL)
+        self.addCleanup(server.wait)
+        self.addCleanup(server.terminate)
+        return {"DISPLAY": ":" + server.stdout.readline().strip()}

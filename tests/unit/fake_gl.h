@@ -1,0 +1,58 @@
+/* A GL and EGL driver whose faults a test chooses. It counts the errors that a real one would
+ * raise, and the reads that would block. */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct fake_query {
+    uint32_t target; /* 0 until it is used */
+    uint64_t result;
+    uint64_t ready_at_frame;
+};
+
+struct fake_gl {
+    /* What it is. */
+    const char *renderer;
+    const char *version;
+    const char *extensions;
+    const char *egl_extensions; /* NULL for no EGL display */
+    int32_t elapsed_bits;
+    int32_t timestamp_bits;
+    void *context; /* NULL for none current */
+
+    /* How it behaves from now on. */
+    uint64_t work_ns;    /* what a timer measures for the next frame */
+    uint64_t lag_frames; /* until a result is available */
+    uint64_t tick_ns;    /* elapsed results are rounded down to this, unless it is 0 */
+    bool disjoint;
+    bool lost;
+    int32_t query_buffer;
+    atomic_bool fences_hang;
+    int64_t present_ns[16]; /* by EGL frame id */
+
+    /* What has happened. */
+    uint64_t frame;
+    uint32_t active_query;
+    uint32_t query_count;
+    struct fake_query queries[128];
+    uint64_t open_stamp;
+    int errors;
+    int blocking_reads;
+    int finishes;
+    int disjoint_reads;
+    atomic_int live_fences;
+    bool timestamps_enabled;
+    uint64_t next_frame_id;
+};
+
+extern struct fake_gl fake;
+
+/* A faultless OpenGL ES 3 driver with timer queries and fences. */
+void fake_gl_reset(void);
+void *fake_gl_loader(const char *name);
+
+/* For playing the app's own queries. */
+void fake_begin_query(uint32_t target, uint32_t query);
+void fake_end_query(uint32_t target);

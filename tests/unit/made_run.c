@@ -1,0 +1,69 @@
+#include "made_run.h"
+
+#include <math.h>
+
+void made_run_feed(struct made_run *run, struct wire_message message)
+{
+    timeline_feed(run->timeline, &message, 0);
+}
+
+void made_run_change(struct made_run *run)
+{
+    run->state.id++;
+    made_run_feed(run, (struct wire_message){.type = WIRE_STATE, .state = &run->state});
+}
+
+struct made_run made_run_start(int64_t capacity, int64_t skip)
+{
+    static const struct app_facts app = {
+        .name = "made",
+        .run_id = "one",
+        .pid = 1,
+        .cpu_resolution_ns = UNKNOWN,
+        .device = {.model = "Tablet", .cores = 8},
+        .scene_count = 2,
+        .scenes = {{.name = "covers", .description = "books"}, {.name = "hitch"}},
+    };
+    struct made_run run = {
+        .timeline = timeline_create(capacity, (struct warm_up){skip, INT64_MAX}),
+        .state = {0, "covers", "vsync", "query", 1280, 720, SIXTY_HZ_NS, 1, {{"load", 1}}},
+    };
+    made_run_feed(&run, (struct wire_message){.type = WIRE_HELLO, .hello = &app});
+    made_run_change(&run);
+    return run;
+}
+
+static void add_fact(struct made_run *run, enum wire_type type, double duration_ms, double after_ms)
+{
+    made_run_feed(run, (struct wire_message){
+                           .type = type,
+                           .frame = run->number,
+                           .duration_ns = llround(duration_ms * 1e6),
+                           .time_us = after_ms > 0 || type == WIRE_FRAME
+                                          ? run->next_begin_us + llround(after_ms * 1000)
+                                          : UNKNOWN,
+                       });
+}
+
+void made_run_add(struct made_run *run, int count, struct made_frame frame)
+{
+    for (int i = 0; i < count; i++) {
+        run->number++;
+        add_fact(run, WIRE_FRAME, frame.cpu, 0);
+        if (frame.swap > 0)
+            add_fact(run, WIRE_SWAP, frame.swap, 0);
+        if (frame.gpu > 0)
+            add_fact(run, WIRE_GPU_TIME, frame.gpu, frame.gpu_done);
+        if (frame.shown > 0)
+            add_fact(run, WIRE_SHOWN, 0, frame.shown);
+        run->next_begin_us += llround(frame.interval * 1000);
+    }
+}
+
+struct result made_run_finish(struct made_run *run)
+{
+    struct result result;
+    made_run_add(run, 1, (struct made_frame){.cpu = 1});
+    result_of(run->timeline, timeline_window(run->timeline), 0, SUMMARY_DETAILS, &result);
+    return result;
+}

@@ -1,0 +1,91 @@
+#include "check.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "analysis/statistics.h"
+
+TEST(percentiles_interpolate)
+{
+    /* Sorted: 1 2 4 8 16 32. p50 is at 2.5, p95 at 4.75 and p99 at 4.95. */
+    double values[] = {16, 1, 32, 4, 2, 8};
+    struct distribution result = distribution_of(values, 6);
+    assert_near(result.p50, 6, 1e-12);
+    assert_near(result.p95, 28, 1e-12);
+    assert_near(result.p99, 31.2, 1e-12);
+    assert_near(result.max, 32, 0);
+}
+
+TEST(one_value_is_every_percentile_and_none_is_unknown)
+{
+    double value = 5;
+    struct distribution one = distribution_of(&value, 1);
+    struct distribution none = distribution_of(NULL, 0);
+    assert_true(one.p50 == 5 && one.p99 == 5 && one.max == 5 && isnan(one.noise));
+    assert_true(isnan(none.p50) && isnan(none.max) && isnan(low_1pct_fps(NULL, 0)));
+}
+
+TEST(the_low_takes_the_slowest_hundredth_rounded_up)
+{
+    double intervals_ms[101];
+    for (size_t i = 0; i < 101; i++)
+        intervals_ms[i] = 10;
+    intervals_ms[3] = 50;
+    intervals_ms[70] = 30;
+    assert_near(low_1pct_fps(intervals_ms, 100), 20, 1e-12);
+    assert_near(low_1pct_fps(intervals_ms, 101), 25, 1e-12);
+}
+
+TEST(noise_sees_drift_and_not_jitter)
+{
+    double drifting[16];
+    double jittering[16];
+    for (size_t i = 0; i < 16; i++) {
+        drifting[i] = i < 8 ? 9 : 11;
+        jittering[i] = i % 2 ? 9 : 11;
+    }
+    assert_near(distribution_of(drifting, 16).noise, sqrt(8.0 / 7), 1e-12);
+    assert_near(distribution_of(jittering, 16).noise, 0, 0);
+}
+
+static int ascending(const void *a, const void *b)
+{
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static double from_sorted(const double *sorted, size_t count, double share)
+{
+    double position = (double)(count - 1) * share;
+    double below = sorted[(size_t)floor(position)];
+    return below + (sorted[(size_t)ceil(position)] - below) * (position - floor(position));
+}
+
+TEST(selection_agrees_with_sorting)
+{
+    uint64_t seed = 2026;
+    for (size_t count = 1; count < 700; count++) {
+        double values[700];
+        double sorted[700];
+        uint32_t distinct = 1 + next_random(&seed) % (count % 2 ? 4 : 100000);
+        for (size_t i = 0; i < count; i++)
+            values[i] = sorted[i] = next_random(&seed) % distinct;
+        qsort(sorted, count, sizeof *sorted, ascending);
+        struct distribution result = distribution_of(values, count);
+        assert_near(result.p50, from_sorted(sorted, count, 0.5), 1e-6);
+        assert_near(result.p95, from_sorted(sorted, count, 0.95), 1e-6);
+        assert_near(result.p99, from_sorted(sorted, count, 0.99), 1e-6);
+        assert_near(result.max, sorted[count - 1], 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(percentiles_interpolate),
+        cmocka_unit_test(one_value_is_every_percentile_and_none_is_unknown),
+        cmocka_unit_test(the_low_takes_the_slowest_hundredth_rounded_up),
+        cmocka_unit_test(noise_sees_drift_and_not_jitter),
+        cmocka_unit_test(selection_agrees_with_sorting),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
