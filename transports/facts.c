@@ -36,6 +36,7 @@ struct frame_state frame_state_unknown(void)
 {
     return (struct frame_state){.id = UNKNOWN,
                                 .gpu_source = "none",
+                                .interval_source = "begin",
                                 .width = UNKNOWN,
                                 .height = UNKNOWN,
                                 .refresh_ns = UNKNOWN};

@@ -76,8 +76,9 @@ struct setting_value {
 struct frame_state {
     int64_t id;
     char scene[NAME_SIZE];
-    char pacing[NAME_SIZE];     /* vsync, clock or none */
-    char gpu_source[NAME_SIZE]; /* "none" when there is no GPU time */
+    char pacing[NAME_SIZE];          /* vsync, clock or none */
+    char gpu_source[NAME_SIZE];      /* "none" when there is no GPU time */
+    char interval_source[NAME_SIZE]; /* "begin", "swap" or "display" */
     int64_t width;
     int64_t height;
     int64_t refresh_ns;

@@ -18,10 +18,10 @@ struct process_options {
 };
 
 /* Returns 0 or a libuv error. */
-int process_start(struct process **process, uv_loop_t *loop, const struct process_options *options);
+int process_start(struct process **started, uv_loop_t *loop, const struct process_options *options);
 
 void process_signal(struct process *process, int number);
 
-/* Ends the program if it still runs, by force after 2 s, and sets *process to NULL. Nothing is
+/* Ends the program if it still runs, by force after 2 s, and sets *released to NULL. Nothing is
  * called back afterwards, but the loop stays alive until the program is gone. */
-void process_release(struct process **process);
+void process_release(struct process **released);

@@ -37,6 +37,51 @@ static const char *parse_unix(struct target *target, const char *path)
     return NULL;
 }
 
+static const char *parse_adb(struct target *target, const char *serial)
+{
+    if (strlen(serial) >= sizeof target->serial)
+        return "a serial number has at most 127 bytes";
+    target->kind = TARGET_ADB;
+    TEXT_SET(target->serial, "%s", serial);
+    return NULL;
+}
+
+static const char *parse_ssh(struct target *target, const char *host)
+{
+    if (!host[0] || host[0] == '-' || strlen(host) >= sizeof target->host)
+        return "write it as ssh:HOST or ssh:USER@HOST, as you would give it to ssh";
+    target->kind = TARGET_SSH;
+    TEXT_SET(target->host, "%s", host);
+    return NULL;
+}
+
+static bool is_package_name(const char *name)
+{
+    static const char allowed[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
+    return name[0] && name[0] != '.' && strlen(name) < 128 && !name[strspn(name, allowed)];
+}
+
+const char *target_refine(struct target *target, int64_t pid, const char *package, bool may_install,
+                          bool uses_layer)
+{
+    if ((package || may_install || uses_layer) && target->kind != TARGET_ADB)
+        return "--app, --install and --layer go with the target adb";
+    if (package && !is_package_name(package))
+        return "--app takes a package's name, such as com.example.game";
+    if (uses_layer && !package)
+        return "--layer needs --app PACKAGE";
+    if (pid && package)
+        return "give --pid or --app, not both";
+    if (pid && target->kind == TARGET_LOCAL)
+        target_of_process(target, pid);
+    target->pid = pid;
+    target->package = package;
+    target->may_install = may_install;
+    target->uses_layer = uses_layer;
+    return NULL;
+}
+
 bool target_parse(struct target *target, const char *text, char *problem, size_t problem_size)
 {
     *target = (struct target){.kind = TARGET_LOCAL};
@@ -48,8 +93,14 @@ bool target_parse(struct target *target, const char *text, char *problem, size_t
         wrong = parse_tcp(target, tcp);
     else if (path)
         wrong = parse_unix(target, path);
+    else if (strcmp(text, "adb") == 0 || text_after(text, "adb:"))
+        wrong = parse_adb(target, text[3] ? text + 4 : "");
+    else if (text_after(text, "ssh:"))
+        wrong = parse_ssh(target, text + 4);
     else if (strcmp(text, "local") != 0)
-        wrong = "the targets are local, tcp:HOST:PORT, unix:PATH and unix:@NAME";
+        wrong =
+            "the targets are local, adb, adb:SERIAL, ssh:HOST, tcp:HOST:PORT, unix:PATH and "
+            "unix:@NAME";
     if (wrong)
         snprintf(problem, problem_size, "cannot watch '%s': %s", target->label, wrong);
     return !wrong;
@@ -72,7 +123,10 @@ void target_of_process(struct target *target, int64_t pid)
 
 const char *target_kind_name(enum target_kind kind)
 {
-    static const char *const names[] = {
-        [TARGET_LOCAL] = "local", [TARGET_TCP] = "tcp", [TARGET_UNIX] = "unix"};
+    static const char *const names[] = {[TARGET_LOCAL] = "local",
+                                        [TARGET_TCP] = "tcp",
+                                        [TARGET_UNIX] = "unix",
+                                        [TARGET_ADB] = "adb",
+                                        [TARGET_SSH] = "ssh"};
     return names[kind];
 }

@@ -5,21 +5,34 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum target_kind { TARGET_LOCAL, TARGET_TCP, TARGET_UNIX };
+enum target_kind { TARGET_LOCAL, TARGET_TCP, TARGET_UNIX, TARGET_ADB, TARGET_SSH };
 
 struct target {
     enum target_kind kind;
     char label[300]; /* for messages; cleaned */
     char host[256];
     char port[8];
-    char path[104]; /* starts with '@' for an abstract socket */
+    char path[104];   /* starts with '@' for an abstract socket */
+    char serial[128]; /* of an Android device; "" for the only one */
+
+    /* From the options. Their strings point into argv. */
+    int64_t pid;         /* 0 when not given */
+    const char *package; /* --app, or NULL */
+    bool may_install;
+    bool uses_layer;
+    uint32_t width; /* 0 when not given */
+    uint32_t height;
 };
 
 /* On failure, `problem` says why and what to write instead. */
 bool target_parse(struct target *target, const char *text, char *problem, size_t problem_size);
 
+/* Adds the options to a parsed target. Returns NULL, or why they do not go with it. */
+const char *target_refine(struct target *target, int64_t pid, const char *package, bool may_install,
+                          bool uses_layer);
+
 /* The runtime in a process of this machine, at its default address. */
 void target_of_process(struct target *target, int64_t pid);
 
-/* "local", "tcp" or "unix": all that may be said of a target in a file that is shared. */
+/* "local", "adb" and so on: all that may be said of a target in a file that is shared. */
 const char *target_kind_name(enum target_kind kind);

@@ -122,6 +122,9 @@ static void decode_state(struct wire_decoder *decoder, const cJSON *line)
     JSON_TEXT(state.scene, line, "scene");
     JSON_TEXT(state.pacing, line, "pacing");
     JSON_TEXT(state.gpu_source, line, "gpu_source");
+    JSON_TEXT(state.interval_source, line, "interval_source");
+    if (!state.interval_source[0])
+        TEXT_SET(state.interval_source, "begin");
     if (!state.gpu_source[0])
         TEXT_SET(state.gpu_source, "none");
     for (const cJSON *item = json_first(json_member(line, "settings"));

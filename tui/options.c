@@ -23,6 +23,12 @@ static const char *read_scene(struct options *options, const char *value)
     return NULL;
 }
 
+static const char *read_package(struct options *options, const char *value)
+{
+    options->package = value;
+    return NULL;
+}
+
 static const char *read_mode(struct options *options, const char *value)
 {
     options->mode = value;
@@ -127,7 +133,7 @@ static const struct option {
     {"--pid", OPTIONS_TARGET, read_pid},           {"--timeout", OPTIONS_TARGET, read_timeout},
     {"--baseline", OPTIONS_TARGET, read_baseline}, {"--frames", OPTIONS_MEASURE, read_frames},
     {"--skip", OPTIONS_MEASURE, read_skip},        {"--output", OPTIONS_MEASURE, read_output},
-    {"-o", OPTIONS_MEASURE, read_output},
+    {"-o", OPTIONS_MEASURE, read_output},          {"--app", OPTIONS_TARGET, read_package},
 };
 
 /* *value is what follows '=', or NULL when the value is the next argument. */
@@ -174,6 +180,10 @@ static int parse_argument(struct parser *parser, const char *argument, const cha
         parser->options->wants_help = true;
     } else if (strcmp(argument, "--version") == 0) {
         parser->options->wants_version = true;
+    } else if (strcmp(argument, "--install") == 0 && (parser->groups & OPTIONS_TARGET)) {
+        parser->options->may_install = true;
+    } else if (strcmp(argument, "--layer") == 0 && (parser->groups & OPTIONS_TARGET)) {
+        parser->options->uses_layer = true;
     } else if (argument[0] != '-' && !parser->target) {
         parser->target = argument;
     } else if (argument[0] != '-') {
@@ -199,18 +209,21 @@ static int parse_argument(struct parser *parser, const char *argument, const cha
 static bool choose_target(const struct parser *parser)
 {
     struct options *options = parser->options;
-    if (!parser->target && !options->pid) {
-        snprintf(parser->problem, parser->problem_size,
-                 "name a target: local for the built-in scenes, tcp:HOST:PORT, unix:PATH, "
-                 "or --pid N for an app on this machine");
+    const char *text = parser->target;
+    if (!text && (options->package || options->may_install))
+        text = "adb";
+    options->has_target = text || options->pid;
+    if (text && !target_parse(&options->target, text, parser->problem, parser->problem_size))
         return false;
-    }
-    if (parser->target &&
-        !target_parse(&options->target, parser->target, parser->problem, parser->problem_size))
-        return false;
-    if (options->pid && options->target.kind == TARGET_LOCAL)
-        target_of_process(&options->target, options->pid);
-    return true;
+    const char *wrong = target_refine(&options->target, options->pid, options->package,
+                                      options->may_install, options->uses_layer);
+    if (!options->has_target && !(parser->groups & OPTIONS_TARGET_MAY_LACK))
+        wrong = "name a target, such as local or adb; 'framemon devices' lists what there is";
+    if (wrong)
+        snprintf(parser->problem, parser->problem_size, "%s", wrong);
+    options->target.width = options->width;
+    options->target.height = options->height;
+    return !wrong;
 }
 
 bool options_parse(struct options *options, uint32_t groups, int argc, char **argv,

@@ -9,12 +9,17 @@ enum exit_status { EXIT_FINE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
 /* Groups of options; each command says which it takes. */
 enum option_group {
     OPTIONS_TARGET = 1 << 0,
-    OPTIONS_MEASURE = 1 << 1, /* --frames, --skip, --output */
+    OPTIONS_MEASURE = 1 << 1,         /* --frames, --skip, --output */
+    OPTIONS_TARGET_MAY_LACK = 1 << 2, /* the command also runs without one */
 };
 
 /* Strings point into argv, and are NULL when not given. */
 struct options {
     struct target target;
+    bool has_target;
+    const char *package;
+    bool may_install;
+    bool uses_layer;
     int64_t pid; /* 0 when not given */
     const char *scene;
     const char *mode;

@@ -64,10 +64,12 @@ static uint32_t find_amount(const struct check *check)
 {
     bracket_alone(check, 1); /* the driver compiles shaders at their first use */
     uint32_t amount = 1;
-    /* A long bracket is tried again, in case it was the machine that was slow. */
-    while (amount < MOST_AMOUNT && (bracket_alone(check, amount) < WANTED_BRACKET_NS ||
-                                    bracket_alone(check, amount) < WANTED_BRACKET_NS))
-        amount *= 2;
+    /* It takes two long brackets in a row, in case it was the machine that was slow. */
+    for (int long_brackets = 0; long_brackets < 2 && amount < MOST_AMOUNT;) {
+        bool is_long = bracket_alone(check, amount) >= WANTED_BRACKET_NS;
+        long_brackets = is_long ? long_brackets + 1 : 0;
+        amount *= is_long ? 1 : 2;
+    }
     return amount;
 }
 

@@ -22,8 +22,23 @@ SOURCES = {
 
 
 def gpu_p50_ms(variables: dict[str, str]) -> float:
-    command = [str(VIEWER), "snapshot", "local", "--scene", "fill_blend", "--mode", "uncapped",
-               "--set", "load=4", "--frames", "30", "--skip", "5", "-o", "-"]
+    command = [
+        str(VIEWER),
+        "snapshot",
+        "local",
+        "--scene",
+        "fill_blend",
+        "--mode",
+        "uncapped",
+        "--set",
+        "load=4",
+        "--frames",
+        "30",
+        "--skip",
+        "5",
+        "-o",
+        "-",
+    ]
     done = subprocess.run(command, env=os.environ | variables, capture_output=True, check=True)
     return json.loads(done.stdout)["results"][0]["gpu_ms"]["p50"]
 
@@ -36,8 +51,11 @@ def column(host: dict[str, str]) -> list[str]:
 
 def main() -> None:
     offscreen = column({"SDL_VIDEODRIVER": "offscreen"})
-    with subprocess.Popen(["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"],
-                          stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"],
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as server:
         try:
             display = ":" + server.stdout.readline().strip()
             window = column({"SDL_VIDEODRIVER": "x11", "DISPLAY": display})

@@ -136,17 +136,24 @@ class Case(unittest.TestCase):
         for report in self.folder.glob("sanitizer.*"):
             self.fail(report.read_text())
 
-    def start(self, *command: Any, env: Optional[Environment] = None,
-              **options: Any) -> subprocess.Popen:
+    def start(
+        self, *command: Any, env: Optional[Environment] = None, **options: Any
+    ) -> subprocess.Popen:
         pipes = {name: subprocess.PIPE for name in ("stdin", "stdout", "stderr")}
-        process = subprocess.Popen([str(word) for word in command], cwd=self.folder, text=True,
-                                   env=self.environment | (env or {}), **(pipes | options))
+        process = subprocess.Popen(
+            [str(word) for word in command],
+            cwd=self.folder,
+            text=True,
+            env=self.environment | (env or {}),
+            **(pipes | options),
+        )
         self.addCleanup(process.__exit__, None, None, None)
         self.addCleanup(process.kill)
         return process
 
-    def run_program(self, *command: Any, status: Optional[int] = 0,
-                    **options: Any) -> subprocess.CompletedProcess:
+    def run_program(
+        self, *command: Any, status: Optional[int] = 0, **options: Any
+    ) -> subprocess.CompletedProcess:
         process = self.start(*command, **options)
         out, err = process.communicate(timeout=4 * PATIENCE_SECONDS)
         if status is not None:
@@ -194,8 +201,18 @@ class Case(unittest.TestCase):
         return path
 
     def xvfb(self) -> Environment:
-        server = self.start(self.need("Xvfb"), "-displayfd", 1, "-nolisten", "tcp", "-noreset",
-                            "-screen", 0, "1280x800x24", stderr=subprocess.DEVNULL)
+        server = self.start(
+            self.need("Xvfb"),
+            "-displayfd",
+            1,
+            "-nolisten",
+            "tcp",
+            "-noreset",
+            "-screen",
+            0,
+            "1280x800x24",
+            stderr=subprocess.DEVNULL,
+        )
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)
         return {"DISPLAY": ":" + server.stdout.readline().strip()}

@@ -9,13 +9,19 @@ from harness import VIEWER, Case, Environment, children_of, process_state, wait_
 
 
 class Terminal:
-    def __init__(self, case: Case, width: int = 100, height: int = 30,
-                 env: Optional[Environment] = None):
+    def __init__(
+        self, case: Case, width: int = 100, height: int = 30, env: Optional[Environment] = None
+    ):
         self.case = case
         self.socket = case.folder / f"tmux-{id(self):x}"
         variables = {"TERM": "screen-256color", "PS1": "shell> "} | (env or {})
-        shell = ["env", *(f"{name}={value}" for name, value in variables.items()),
-                 "bash", "--noprofile", "--norc"]
+        shell = [
+            "env",
+            *(f"{name}={value}" for name, value in variables.items()),
+            "bash",
+            "--noprofile",
+            "--norc",
+        ]
         self.tmux("new-session", "-d", "-x", width, "-y", height, *shell)
         case.addCleanup(self.close)
         self.tmux("set", "-g", "status", "off")
@@ -26,9 +32,14 @@ class Terminal:
 
     def tmux(self, *arguments: Any, check: bool = True) -> str:
         command = ["tmux", "-u", "-f", "/dev/null", "-S", self.socket, *arguments]
-        return subprocess.run([str(word) for word in command], check=check, text=True,
-                              capture_output=True, cwd=self.case.folder,
-                              env=self.case.environment).stdout
+        return subprocess.run(
+            [str(word) for word in command],
+            check=check,
+            text=True,
+            capture_output=True,
+            cwd=self.case.folder,
+            env=self.case.environment,
+        ).stdout
 
     def close(self) -> None:
         running = children_of(self.shell_pid)
@@ -42,8 +53,10 @@ class Terminal:
         return self.tmux("capture-pane", "-p", *(["-e"] if with_colours else []))
 
     def expect(self, pattern: str) -> re.Match:
-        return wait_for(lambda: re.search(pattern, self.screen(), re.M),
-                        lambda: f"{pattern!r} is not on the screen:\n{self.screen()}")
+        return wait_for(
+            lambda: re.search(pattern, self.screen(), re.M),
+            lambda: f"{pattern!r} is not on the screen:\n{self.screen()}",
+        )
 
     def expect_gone(self, pattern: str) -> None:
         wait_for(lambda: not re.search(pattern, self.screen(), re.M), self.screen)
@@ -69,10 +82,12 @@ class Terminal:
         def counted() -> int:
             match = re.search(r"missed of (\d+)", self.screen())
             return int(match[1]) if match and int(match[1]) >= at_least else 0
+
         return wait_for(counted, self.screen)
 
     def exit_status(self) -> int:
-        wait_for(lambda: not any(process_state(pid) for pid in children_of(self.shell_pid)),
-                 self.screen)
+        wait_for(
+            lambda: not any(process_state(pid) for pid in children_of(self.shell_pid)), self.screen
+        )
         self.type("echo status=$?")
         return int(self.expect(r"status=(\d+)")[1])

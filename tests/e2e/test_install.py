@@ -39,12 +39,18 @@ class Installed(Case):
         self.run_program(self.prefix / "bin/framemon", "snapshot", "local", "--frames", 5)
         self.assertTrue((self.folder / "used").exists())
         for program in ("framemon", "real"):
-            self.assertNotIn(str(ROOT), self.run_program("readelf", "-d",
-                                                         self.prefix / "bin" / program).stdout)
+            self.assertNotIn(
+                str(ROOT), self.run_program("readelf", "-d", self.prefix / "bin" / program).stdout
+            )
 
     def test_pkg_config(self) -> None:
-        flags = self.run_program("pkg-config", "--cflags", "--libs", "framemon",
-                                 env={"PKG_CONFIG_PATH": f"{self.libraries}/pkgconfig"}).stdout
+        flags = self.run_program(
+            "pkg-config",
+            "--cflags",
+            "--libs",
+            "framemon",
+            env={"PKG_CONFIG_PATH": f"{self.libraries}/pkgconfig"},
+        ).stdout
         self.run_program("cc", "fireworks.c", *shlex.split(flags), "-o", "app")
         self.assert_watchable("app")
 
@@ -61,5 +67,7 @@ class Installed(Case):
         self.assertLessEqual(set(needed), {"libc", "libpthread"})
         exported = self.run_program("nm", "-D", "--defined-only", library).stdout
         header = (self.prefix / "include/framemon.h").read_text()
-        self.assertEqual(set(re.findall(r" T (\w+)", exported)),
-                         set(re.findall(r"^FRAMEMON_API .*?(\w+)\(", header, re.M)))
+        self.assertEqual(
+            set(re.findall(r" T (\w+)", exported)),
+            set(re.findall(r"^FRAMEMON_API .*?(\w+)\(", header, re.M)),
+        )

@@ -17,13 +17,21 @@ class Keys(Case):
         terminal.expect(r"320x200 +paced by clock.*● live")
         terminal.expect(r"covers 1/\d+ +3,000 instanced")
         terminal.expect(r"■ gpu( +\d+\.\d+){5}")
-        for keys, shown in [(["n", "n"], r"^ quads_10k 3/"), (["p"], r"^ fill_blend 2/"),
-                            (["Up", "Up"], "load 4 "), (["Down"], "load 2 "), (["m"], "uncapped"),
-                            (["m"], "paced by clock"), (["f"], "in_flight 3"), (["f"], "in_flight 1"),
-                            (["l"], r"● fill_blend +eight screens"),
-                            (["Down", "Down", "Enter"], r"^ cpu_busy 4/"),
-                            (["o", "Down", "Right"], r"in_flight 2 +frames"),
-                            (["?"], "next and previous scene"), (["i"], r"GL version +OpenGL ES")]:
+        for keys, shown in [
+            (["n", "n"], r"^ quads_10k 3/"),
+            (["p"], r"^ fill_blend 2/"),
+            (["Up", "Up"], "load 4 "),
+            (["Down"], "load 2 "),
+            (["m"], "uncapped"),
+            (["m"], "paced by clock"),
+            (["f"], "in_flight 3"),
+            (["f"], "in_flight 1"),
+            (["l"], r"● fill_blend +eight screens"),
+            (["Down", "Down", "Enter"], r"^ cpu_busy 4/"),
+            (["o", "Down", "Right"], r"in_flight 2 +frames"),
+            (["?"], "next and previous scene"),
+            (["i"], r"GL version +OpenGL ES"),
+        ]:
             terminal.press(*keys)
             terminal.expect(shown)
         terminal.press("q")
@@ -41,7 +49,9 @@ class Keys(Case):
         terminal.press("Up")
         terminal.expect(r"■ cpu( +6\.00){5} +\+100% slower")
         # Another viewer can measure while the monitor is open.
-        self.assertEqual(self.snapshot(app.address, "--frames", 20)["results"][0]["cpu_ms"]["max"], 6)
+        self.assertEqual(
+            self.snapshot(app.address, "--frames", 20)["results"][0]["cpu_ms"]["max"], 6
+        )
         terminal.press("S")
         terminal.expect("tag for the snapshot")
         terminal.type("quiet run")
@@ -81,8 +91,12 @@ class Keys(Case):
         missed = int(terminal.expect(r"frame (\d+00) missed: CPU 33\.0 ms; mark: hitch")[1])
         terminal.expect(r"physics 32\.0 \(p50 2\.00\) +draw_calls 42 \(p50 42\) +swap wait 12\.0")
         terminal.expect(r"■ interval +46\.0 +16\.0")
-        for key, number in [(",", missed - 100), ("Left", missed - 101), ("Right", missed - 100),
-                            (".", missed)]:
+        for key, number in [
+            (",", missed - 100),
+            ("Left", missed - 101),
+            ("Right", missed - 100),
+            (".", missed),
+        ]:
             terminal.press(key)
             terminal.expect(f"frame {number} ")
         terminal.press("Enter")
@@ -98,8 +112,14 @@ class Keys(Case):
         app = self.timed_app(refresh_hz=60)
         terminal = Terminal(self).watch(app.address)
         terminal.expect_frames(800)
-        for key, shown in [("-", "worst of 2, now"), ("-", "worst of 4, now"), ("0", "whole run"),
-                           ("0", "─ now"), ("b", r"^ 33\.3 │_"), ("b", "budget 16.7 ms, for 60")]:
+        for key, shown in [
+            ("-", "worst of 2, now"),
+            ("-", "worst of 4, now"),
+            ("0", "whole run"),
+            ("0", "─ now"),
+            ("b", r"^ 33\.3 │_"),
+            ("b", "budget 16.7 ms, for 60"),
+        ]:
             terminal.press(key)
             terminal.expect(shown)
         terminal.press("b", "b", "b", "b")
@@ -133,8 +153,9 @@ class Link(Case):
         terminal.expect("┊")
 
     def test_a_child_that_dies_has_its_output_shown_and_can_be_restarted(self) -> None:
-        noisy = self.script("scenes", r"printf '\033[2Jlast words\n'; " +
-                            f"exec {BUILD}/tests/timed_app exact=1")
+        noisy = self.script(
+            "scenes", r"printf '\033[2Jlast words\n'; " + f"exec {BUILD}/tests/timed_app exact=1"
+        )
         terminal = Terminal(self, env={"FRAMEMON_SCENES": str(noisy)}).watch("local")
         terminal.expect_frames()
         self.assertNotIn("last words", terminal.screen())
@@ -182,8 +203,11 @@ class Terminals(Case):
     def test_it_follows_resizes(self) -> None:
         terminal = Terminal(self).watch(self.timed_app().address)
         terminal.expect_frames()
-        for width, height, shown in [(40, 10, r"62\.5 fps 0 missed p99 16\.0"), (12, 3, "needs 20x5"),
-                                     (150, 40, r"^ 16\.7 │_{142}$")]:
+        for width, height, shown in [
+            (40, 10, r"62\.5 fps 0 missed p99 16\.0"),
+            (12, 3, "needs 20x5"),
+            (150, 40, r"^ 16\.7 │_{142}$"),
+        ]:
             terminal.resize(width, height)
             terminal.expect(shown)
 

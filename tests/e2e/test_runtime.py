@@ -9,8 +9,18 @@ import unittest
 from itertools import islice
 from pathlib import Path
 
-from harness import (BUILD, SAMPLES, SANITIZE, App, Case, Json, Peer, free_port, process_state,
-                     wait_for)
+from harness import (
+    BUILD,
+    SAMPLES,
+    SANITIZE,
+    App,
+    Case,
+    Json,
+    Peer,
+    free_port,
+    process_state,
+    wait_for,
+)
 
 FLAT_OUT = {"rest_us": 0}
 
@@ -40,8 +50,9 @@ class Wire(Case):
         self.assertTrue(has_only_integers(seen))
         rows = [row for message in seen for row in message.get("frames", [])]
         for earlier, later in zip(rows, rows[1:]):
-            self.assertEqual([later[0] - earlier[0], later[1] - earlier[1], later[2]],
-                             [1, 16000, 3000000])
+            self.assertEqual(
+                [later[0] - earlier[0], later[1] - earlier[1], later[2]], [1, 16000, 3000000]
+            )
 
     def test_a_late_viewer_gets_no_backlog(self) -> None:
         app = self.timed_app()
@@ -56,8 +67,10 @@ class Wire(Case):
         for message in watching.messages():
             if message["type"] == "state":
                 states[message["id"]] = message
-                steering.send(f"scene {('single', 'double')[len(states) % 2]}",
-                              f"set load {1 + len(states) % 5}")
+                steering.send(
+                    f"scene {('single', 'double')[len(states) % 2]}",
+                    f"set load {1 + len(states) % 5}",
+                )
             for row in message.get("frames", []):
                 state = states[message["state"]]
                 factor = float(state["settings"]["load"]) * (1 + (state["scene"] == "double"))
@@ -68,7 +81,9 @@ class Wire(Case):
     def test_sync_ping_and_refusals(self) -> None:
         peer = self.connect(self.timed_app().address)
         peer.send("ping 7", "no such verb", "scene absent", "set load 99", "sync 8")
-        answers = islice((m for m in peer.messages() if m["type"] in ("pong", "error", "synced")), 4)
+        answers = islice(
+            (m for m in peer.messages() if m["type"] in ("pong", "error", "synced")), 4
+        )
         self.assertEqual([m.get("id", m["type"]) for m in answers], [7, "error", "error", 8])
 
     def test_a_lock_leaves_others_only_watching(self) -> None:
@@ -77,8 +92,10 @@ class Wire(Case):
         suite.send("lock", "sync 1").next_of("synced")
         self.assertIn("only watch", other.send("scene double").next_of("error")["text"])
         suite.close()
-        wait_for(lambda: other.send("scene double", "sync 1").next_of("synced") and
-                 self.connect_once(app).get("scene") == "double")
+        wait_for(
+            lambda: other.send("scene double", "sync 1").next_of("synced")
+            and self.connect_once(app).get("scene") == "double"
+        )
 
     def connect_once(self, app: App) -> Json:
         peer = self.connect(app.address)
@@ -103,8 +120,12 @@ class Wire(Case):
             with self.subTest(skip_close=skip_close), socket.socket(socket.AF_UNIX) as listener:
                 listener.bind(str(self.folder / f"launcher{skip_close}"))
                 listener.listen()
-                self.timed_app({"FRAMEMON_CONNECT": f"unix:launcher{skip_close}"}, frames=300,
-                               skip_close=skip_close, **FLAT_OUT)
+                self.timed_app(
+                    {"FRAMEMON_CONNECT": f"unix:launcher{skip_close}"},
+                    frames=300,
+                    skip_close=skip_close,
+                    **FLAT_OUT,
+                )
                 peer = Peer(listener.accept()[0])
                 self.addCleanup(peer.close)
                 numbers = [row[0] for m in peer.messages() for row in m.get("frames", [])]
@@ -163,6 +184,7 @@ class Undisturbed(Case):
             frames = status_number(app.pid, "voluntary_ctxt_switches")
             wait_for(lambda: status_number(app.pid, "voluntary_ctxt_switches") > frames + 200)
             return status_number(app.pid, "voluntary_ctxt_switches", task) == wakes
+
         wait_for(slept_through_200_frames)
 
 
@@ -176,7 +198,9 @@ class Admission(Case):
         self.assert_refused(self.connect(address), "token")
         self.assert_refused(self.connect(address, "framemon 1 secreT"), "token")
         self.assert_refused(self.connect(address, "GET / HTTP/1.1\r\n\r"), "handshake")
-        self.assertEqual(self.connect(address, "framemon 1 secret").next_of("hello")["app"], "timed")
+        self.assertEqual(
+            self.connect(address, "framemon 1 secret").next_of("hello")["app"], "timed"
+        )
 
     def test_beyond_loopback_it_does_not_listen_without_a_token(self) -> None:
         app = self.timed_app({"FRAMEMON_LISTEN": f"tcp:0.0.0.0:{free_port()}"}, frames=3)
@@ -227,39 +251,54 @@ class DeviceState(Case):
 
     def test_a_raspberry_pi(self) -> None:
         cpufreq = "sys/devices/system/cpu/cpufreq"
-        identity, state = self.read({
-            "sys/firmware/devicetree/base/model": "Raspberry Pi 3 Model B\0",
-            "etc/os-release": 'NAME=x\nPRETTY_NAME="Pi OS 12"',
-            "proc/cpuinfo": "processor\t: 0\nHardware\t: BCM2835\nSerial\t: 00ff",
-            "proc/loadavg": "1.50 0.2 0.1 1/2 3",
-            "proc/self/status": "Name:\tx\nVmRSS:\t  2048 kB",
-            f"{cpufreq}/policy0/scaling_cur_freq": 600000,
-            f"{cpufreq}/policy4/scaling_cur_freq": 1200000,
-            f"{cpufreq}/policy4/scaling_governor": "ondemand",
-            "sys/class/devfreq/fe000000.gpu/cur_freq": 400000000,
-            "sys/class/devfreq/soc:qcom,gpubw/cur_freq": 999000000,
-            "sys/class/thermal/thermal_zone0/type": "cpu-thermal",
-            "sys/class/thermal/thermal_zone0/temp": 81200,
-            "sys/devices/platform/soc/soc:firmware/get_throttled": 50005,
-            "sys/class/power_supply/mouse/type": "Battery",
-            "sys/class/power_supply/mouse/scope": "Device",
-            "sys/class/power_supply/mouse/capacity": 5,
-        })
-        self.assertEqual((identity["model"], identity["os"], identity["cpu"]),
-                         ("Raspberry Pi 3 Model B", "Pi OS 12", "BCM2835"))
-        self.assertEqual(state, {"governor": "ondemand", "cpu_khz": 1200000, "gpu_khz": 400000,
-                                 "cpu_millicelsius": 81200, "throttled": 1,
-                                 "load_hundredths": 150, "app_memory_kib": 2048})
+        identity, state = self.read(
+            {
+                "sys/firmware/devicetree/base/model": "Raspberry Pi 3 Model B\0",
+                "etc/os-release": 'NAME=x\nPRETTY_NAME="Pi OS 12"',
+                "proc/cpuinfo": "processor\t: 0\nHardware\t: BCM2835\nSerial\t: 00ff",
+                "proc/loadavg": "1.50 0.2 0.1 1/2 3",
+                "proc/self/status": "Name:\tx\nVmRSS:\t  2048 kB",
+                f"{cpufreq}/policy0/scaling_cur_freq": 600000,
+                f"{cpufreq}/policy4/scaling_cur_freq": 1200000,
+                f"{cpufreq}/policy4/scaling_governor": "ondemand",
+                "sys/class/devfreq/fe000000.gpu/cur_freq": 400000000,
+                "sys/class/devfreq/soc:qcom,gpubw/cur_freq": 999000000,
+                "sys/class/thermal/thermal_zone0/type": "cpu-thermal",
+                "sys/class/thermal/thermal_zone0/temp": 81200,
+                "sys/devices/platform/soc/soc:firmware/get_throttled": 50005,
+                "sys/class/power_supply/mouse/type": "Battery",
+                "sys/class/power_supply/mouse/scope": "Device",
+                "sys/class/power_supply/mouse/capacity": 5,
+            }
+        )
+        self.assertEqual(
+            (identity["model"], identity["os"], identity["cpu"]),
+            ("Raspberry Pi 3 Model B", "Pi OS 12", "BCM2835"),
+        )
+        self.assertEqual(
+            state,
+            {
+                "governor": "ondemand",
+                "cpu_khz": 1200000,
+                "gpu_khz": 400000,
+                "cpu_millicelsius": 81200,
+                "throttled": 1,
+                "load_hundredths": 150,
+                "app_memory_kib": 2048,
+            },
+        )
 
     def test_what_cannot_be_read_is_absent(self) -> None:
-        identity, state = self.read({
-            "sys/class/dmi/id/product_name": "To Be Filled By O.E.M.",
-            "sys/class/thermal/thermal_zone0/type": "gpu",
-            "sys/class/thermal/thermal_zone0/temp": -274000,
-            "sys/class/thermal/cooling_device0/type": "Fan",
-            "sys/class/thermal/cooling_device0/cur_state": 3,
-            "proc/loadavg": "garbage",
-        })
+        identity, state = self.read(
+            {
+                "sys/class/dmi/id/product_name": "To Be Filled By O.E.M.",
+                "sys/class/thermal/thermal_zone0/type": "gpu",
+                "sys/class/thermal/thermal_zone0/temp": -274000,
+                "sys/class/thermal/cooling_device0/type": "Fan",
+                "sys/class/thermal/cooling_device0/cur_state": 3,
+                "proc/loadavg": "garbage",
+            }
+        )
         self.assertNotIn("model", identity)
         self.assertEqual(state, {})
 
@@ -268,13 +307,28 @@ class DeviceState(Case):
         files: dict[str, object] = {}
         for line in (SAMPLES / "android/sysfs-thermal-zones-excerpt.txt").read_text().splitlines():
             zone, kind, *value = line.split()
-            files |= {f"sys/class/thermal/{zone}/type": kind,
-                      f"sys/class/thermal/{zone}/temp": "".join(value)}
-        battery = dict(re.findall(r"^  (\w+): (\d+)",
-                                  (SAMPLES / "android/battery-old.txt").read_text(), re.M))
-        for name, value in {"type": "Battery", "status": "Charging", "capacity": battery["level"],
-                            "temp": battery["temperature"]}.items():
+            files |= {
+                f"sys/class/thermal/{zone}/type": kind,
+                f"sys/class/thermal/{zone}/temp": "".join(value),
+            }
+        battery = dict(
+            re.findall(r"^  (\w+): (\d+)", (SAMPLES / "android/battery-old.txt").read_text(), re.M)
+        )
+        for name, value in {
+            "type": "Battery",
+            "status": "Charging",
+            "capacity": battery["level"],
+            "temp": battery["temperature"],
+        }.items():
             files[f"sys/class/power_supply/battery/{name}"] = value
-        self.assertEqual(self.read(files)[1], {
-            "cpu_millicelsius": 33100, "gpu_millicelsius": 30700, "skin_millicelsius": 27000,
-            "battery_millicelsius": 28000, "battery_percent": 44, "charging": 1})
+        self.assertEqual(
+            self.read(files)[1],
+            {
+                "cpu_millicelsius": 33100,
+                "gpu_millicelsius": 30700,
+                "skin_millicelsius": 27000,
+                "battery_millicelsius": 28000,
+                "battery_percent": 44,
+                "charging": 1,
+            },
+        )

@@ -17,8 +17,9 @@ class MesaCase(Case):
         self.environment |= SOFTWARE
 
     def measure(self, scene: str, *arguments: Any, env: Environment = {}) -> tuple[Json, Json]:
-        artifact = self.snapshot("local", "--scene", scene, "--frames", 30, "--skip", 5,
-                                 *arguments, env=env)
+        artifact = self.snapshot(
+            "local", "--scene", scene, "--frames", 30, "--skip", 5, *arguments, env=env
+        )
         return artifact["results"][0], artifact
 
 
@@ -26,7 +27,9 @@ class Scenes(MesaCase):
     def test_the_tour(self) -> None:
         out = self.viewer("local", "--size", "320x200").stdout
         artifact = json.loads((self.folder / out.split("saved ")[1].strip()).read_text())
-        listed = [line.split()[0] for line in self.run_program(SCENES, "--list").stdout.splitlines()]
+        listed = [
+            line.split()[0] for line in self.run_program(SCENES, "--list").stdout.splitlines()
+        ]
         self.assertEqual([result["scene"] for result in artifact["results"]], listed)
         self.assertRegex(out, r"(?m)^\w+ +\d+\.\d fps  interval")
         for result in artifact["results"]:
@@ -56,15 +59,25 @@ class Scenes(MesaCase):
 
     def test_a_wayland_compositor_tells_when_frames_are_shown(self) -> None:
         env = {"XDG_RUNTIME_DIR": str(self.folder)}
-        weston = self.start(self.need("weston"), "--backend=x11-backend.so", "--use-pixman",
-                            "--socket=wayland", "--no-config", "--shell=kiosk-shell.so",
-                            "--width=320", "--height=200", env=env | self.xvfb(),
-                            stderr=subprocess.DEVNULL)
+        weston = self.start(
+            self.need("weston"),
+            "--backend=x11-backend.so",
+            "--use-pixman",
+            "--socket=wayland",
+            "--no-config",
+            "--shell=kiosk-shell.so",
+            "--width=320",
+            "--height=200",
+            env=env | self.xvfb(),
+            stderr=subprocess.DEVNULL,
+        )
         self.addCleanup(weston.wait)
         self.addCleanup(weston.terminate)
         wait_for((self.folder / "wayland").exists)
         result, _ = self.measure("cpu_busy", env=env | {"WAYLAND_DISPLAY": "wayland"})
-        self.assertGreater(result["begin_to_shown_ms"]["p50"], result["begin_to_gpu_done_ms"]["p50"])
+        self.assertGreater(
+            result["begin_to_shown_ms"]["p50"], result["begin_to_gpu_done_ms"]["p50"]
+        )
         self.assertLess(result["begin_to_shown_ms"]["p50"], 5 * result["interval_ms"]["p99"])
 
 
@@ -72,16 +85,22 @@ class GpuTime(MesaCase):
     def test_in_a_gpu_bound_scene_every_source_fills_the_frame(self) -> None:
         # With one frame in flight the frame waits for its own drawing, so the truth is known from
         # the same frames, whatever the machine's load. A plain query reads a twentieth of it.
-        cases = {"query": {}, "fence": HIDDEN_TIMER, "timestamp": {"FRAMEMON_GPU": "timestamp"},
-                 "finish": {"FRAMEMON_GPU": "finish"}}
+        cases = {
+            "query": {},
+            "fence": HIDDEN_TIMER,
+            "timestamp": {"FRAMEMON_GPU": "timestamp"},
+            "finish": {"FRAMEMON_GPU": "finish"},
+        }
         for source, env in cases.items():
             with self.subTest(source):
-                result, artifact = self.measure("fill_blend", "--mode", "uncapped", "--set",
-                                                "load=4,in_flight=1", env=env)
+                result, artifact = self.measure(
+                    "fill_blend", "--mode", "uncapped", "--set", "load=4,in_flight=1", env=env
+                )
                 self.assertEqual((result["gpu_source"], result["mode"]), (source, "uncapped"))
                 self.assertGreaterEqual(result["gpu_frames"], 27)
-                self.assertAlmostEqual(result["gpu_ms"]["p50"] / result["interval_ms"]["p50"], 1,
-                                       delta=0.2)
+                self.assertAlmostEqual(
+                    result["gpu_ms"]["p50"] / result["interval_ms"]["p50"], 1, delta=0.2
+                )
 
     def test_cpu_work_is_not_charged_to_the_gpu(self) -> None:
         result, _ = self.measure("cpu_busy", "--set", "load=8", "--size", "64x64")
@@ -99,8 +118,9 @@ class GpuTime(MesaCase):
 
     def test_more_frames_in_flight_cost_latency(self) -> None:
         for in_flight in (1, 2, 3):
-            result, _ = self.measure("fill_blend", "--mode", "uncapped", "--set",
-                                     f"load=2,in_flight={in_flight}")
+            result, _ = self.measure(
+                "fill_blend", "--mode", "uncapped", "--set", f"load=2,in_flight={in_flight}"
+            )
             frames = result["begin_to_gpu_done_ms"]["p50"] / result["interval_ms"]["p50"]
             self.assertAlmostEqual(frames, in_flight, delta=0.5)
 
@@ -108,8 +128,18 @@ class GpuTime(MesaCase):
         # 180 frames hold two of each. The budget is too wide for a busy machine's own stalls,
         # and the hitches are made wider still.
         for env in ({}, HIDDEN_TIMER):
-            result, _ = self.measure("hitch", "--frames", 180, "--mode", "uncapped", "--budget", 100,
-                                     "--set", "load=8", env=env)
+            result, _ = self.measure(
+                "hitch",
+                "--frames",
+                180,
+                "--mode",
+                "uncapped",
+                "--budget",
+                100,
+                "--set",
+                "load=8",
+                env=env,
+            )
             self.assertEqual(result["missed_causes"], {"cpu": 2, "gpu": 2, "swap": 0, "outside": 0})
 
     def test_a_gpu_time_lands_on_its_own_frame(self) -> None:

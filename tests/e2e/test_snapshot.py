@@ -18,14 +18,26 @@ class Numbers(Case):
         self.assertEqual((artifact["schema"], artifact["kind"]), ("framemon/1", "snapshot"))
         self.assertRegex(artifact["created"], r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\dZ$")
         # 190 frames of 16 ms and 10 of 46 ms.
-        expected = {"scene": "single", "frames": 200, "fps": 57.143, "missed": 10, "dropped": 0,
-                    "size": [640, 480], "settings": {"load": 1}, "budget_ms": 16.667,
-                    "low_1pct_fps": 21.739, "interval_source": "begin", "mode": None,
-                    "gpu_ms": None, "gpu_source": "none",
-                    "missed_causes": {"cpu": 10, "gpu": 0, "swap": 0, "outside": 0}}
+        expected = {
+            "scene": "single",
+            "frames": 200,
+            "fps": 57.143,
+            "missed": 10,
+            "dropped": 0,
+            "size": [640, 480],
+            "settings": {"load": 1},
+            "budget_ms": 16.667,
+            "low_1pct_fps": 21.739,
+            "interval_source": "begin",
+            "mode": None,
+            "gpu_ms": None,
+            "gpu_source": "none",
+            "missed_causes": {"cpu": 10, "gpu": 0, "swap": 0, "outside": 0},
+        }
         self.assertEqual({key: result[key] for key in expected}, expected)
-        self.assertEqual(result["interval_ms"],
-                         {"p50": 16, "p95": 17.5, "p99": 46, "max": 46, "noise": 0})
+        self.assertEqual(
+            result["interval_ms"], {"p50": 16, "p95": 17.5, "p99": 46, "max": 46, "noise": 0}
+        )
         self.assertEqual([result["cpu_ms"]["p50"], result["cpu_ms"]["max"]], [3, 33])
         self.assertEqual([result[key]["p50"] for key in ("swap_ms", "begin_to_shown_ms")], [12, 25])
         self.assertEqual(result["zones_ms"]["physics"]["p50"], 2)
@@ -54,8 +66,9 @@ class Numbers(Case):
 
     def test_options_take_effect_before_the_first_measured_frame(self) -> None:
         app = self.timed_app()
-        result = self.snapshot("--pid", app.pid, "--scene", "double", "--set", "load=0.25",
-                               "--skip", 0, "--frames", 30)["results"][0]
+        result = self.snapshot(
+            "--pid", app.pid, "--scene", "double", "--set", "load=0.25", "--skip", 0, "--frames", 30
+        )["results"][0]
         self.assertEqual((result["scene"], result["settings"]), ("double", {"load": 0.25}))
         self.assertEqual((result["cpu_ms"]["p50"], result["cpu_ms"]["max"]), (1.5, 1.5))
 
@@ -67,55 +80,79 @@ class Numbers(Case):
         device = json.loads((self.folder / "a.json").read_text())["device"]
         self.assertEqual([device["before"], device["after"]], [{"cpu_celsius": 40}] * 2)
         self.write_tree({f"{zone}/temp": 75000})
-        out = self.viewer("snapshot", "--frames", 30, "--baseline", "a.json", "--set", "load=1.1",
-                          app.address).stdout
+        out = self.viewer(
+            "snapshot", "--frames", 30, "--baseline", "a.json", "--set", "load=1.1", app.address
+        ).stdout
         self.assertIn("p50 vs cool: interval +1.9% within noise, cpu +10% slower, gpu n/a", out)
         self.assertIn("temperature 75°C, was 40°C", out)
 
     def test_the_example_app(self) -> None:
         app = self.start(BUILD / "tests/fireworks")
-        result = self.snapshot("--pid", app.pid, "--scene", "burst", "--set", "sparks=500",
-                               "--frames", 10, "--skip", 0)["results"][0]
+        result = self.snapshot(
+            "--pid", app.pid, "--scene", "burst", "--set", "sparks=500", "--frames", 10, "--skip", 0
+        )["results"][0]
         self.assertEqual((result["scene"], result["settings"]), ("burst", {"sparks": 500}))
         self.assertEqual(list(result["zones_ms"]), ["sparks"])
-        self.assertEqual(self.connect(f"unix:@framemon_{app.pid}").next_of("mark")["text"], "launch")
+        self.assertEqual(
+            self.connect(f"unix:@framemon_{app.pid}").next_of("mark")["text"], "launch"
+        )
 
 
 class Files(Case):
     def test_new_names_never_replace_and_say_nothing_private(self) -> None:
         address = f"unix:{self.folder}/app.sock"
         self.timed_app({"FRAMEMON_LISTEN": address})
-        viewers = [self.start(VIEWER, "snapshot", "--frames", 20, "--tag", "../../A b", address)
-                   for _ in range(4)]
+        viewers = [
+            self.start(VIEWER, "snapshot", "--frames", 20, "--tag", "../../A b", address)
+            for _ in range(4)
+        ]
         paths = {viewer.communicate()[0].split("saved ")[1].strip() for viewer in viewers}
         self.assertEqual({str(p.relative_to(self.folder)) for p in self.folder.glob("*/*")}, paths)
         self.assertEqual(len(paths), 4)
         for path in paths:
             self.assertRegex(path, r"^artifacts/[a-z0-9_-]+-single-a-b-\d{8}T\d{6}Z(-\d)?\.json$")
             text = (self.folder / path).read_text()
-            for private in (str(self.folder), f'"{getpass.getuser()}"', f'"{socket.gethostname()}"'):
+            for private in (
+                str(self.folder),
+                f'"{getpass.getuser()}"',
+                f'"{socket.gethostname()}"',
+            ):
                 self.assertNotIn(private, text)
 
     def test_an_unwritable_place_is_said_before_measuring(self) -> None:
         (self.folder / "artifacts").write_text("a file")
-        self.assertIn("cannot write to artifacts/: Not a directory",
-                      self.viewer("snapshot", "unix:none", status=1).stderr)
-        self.assertIn("Create its folder",
-                      self.viewer("snapshot", "-o", "no/a.json", "unix:none", status=1).stderr)
+        self.assertIn(
+            "cannot write to artifacts/: Not a directory",
+            self.viewer("snapshot", "unix:none", status=1).stderr,
+        )
+        self.assertIn(
+            "Create its folder",
+            self.viewer("snapshot", "-o", "no/a.json", "unix:none", status=1).stderr,
+        )
 
     def test_a_failed_write_keeps_the_old_file_and_the_measurement(self) -> None:
         (self.folder / "a.json").write_text("old")
         done = self.viewer(
-            "snapshot", "--frames", 20, "-o", "a.json", self.timed_app().address, status=1,
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+            "snapshot",
+            "--frames",
+            20,
+            "-o",
+            "a.json",
+            self.timed_app().address,
+            status=1,
+            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)),
+        )
         self.assertIn("cannot write to a.json", done.stderr)
         self.assertEqual(json.loads(done.stdout)["results"][0]["frames"], 20)
         self.assertEqual({p.name: p.read_text() for p in self.folder.iterdir()}, {"a.json": "old"})
 
     def test_a_baseline_that_is_no_artifact_is_named(self) -> None:
-        contents = {'{"schema": "fra': "cut short", "{}": "not a framemon artifact",
-                    '{"schema": "framemon/2"}': "newer framemon",
-                    '{"schema": "framemon/1", "results": [{}]}': "damaged"}
+        contents = {
+            '{"schema": "fra': "cut short",
+            "{}": "not a framemon artifact",
+            '{"schema": "framemon/2"}': "newer framemon",
+            '{"schema": "framemon/1", "results": [{}]}': "damaged",
+        }
         for content, cause in contents.items():
             (self.folder / "b.json").write_text(content)
             error = self.viewer("snapshot", "--baseline", "b.json", "unix:none", status=1).stderr
@@ -136,18 +173,27 @@ class Trouble(Case):
                         pass
                 except OSError:
                     pass
+
         threading.Thread(target=serve, daemon=True).start()
         return f"tcp:127.0.0.1:{listener.getsockname()[1]}"
 
     def test_wrong_usage_exits_2_and_says_what_is_right(self) -> None:
         address = self.timed_app().address
-        cases = {("snapshot",): "name a target", ("nonsense",): "the targets are",
-                 ("tcp:host",): "tcp:HOST:PORT", ("local", "--size", "9"): "WIDTHxHEIGHT",
-                 ("local", "--frames", "9"): "framemon snapshot", ("local", "--set"): "a value",
-                 ("local", "--wat"): "no option", ("local", "--budget", "nan"): "milliseconds",
-                 (address, "--scene", "x"): "single, double", (address, "--set", "x=1"): "load",
-                 (address, "--scene", "absent"): "quantum", (address, "--mode", "paced"): "pacing",
-                 (address, "--set", "load=9"): "0.25 to 8"}
+        cases = {
+            ("snapshot",): "name a target",
+            ("nonsense",): "the targets are",
+            ("tcp:host",): "tcp:HOST:PORT",
+            ("local", "--size", "9"): "WIDTHxHEIGHT",
+            ("local", "--frames", "9"): "framemon snapshot",
+            ("local", "--set"): "a value",
+            ("local", "--wat"): "no option",
+            ("local", "--budget", "nan"): "milliseconds",
+            (address, "--scene", "x"): "single, double",
+            (address, "--set", "x=1"): "load",
+            (address, "--scene", "absent"): "quantum",
+            (address, "--mode", "paced"): "pacing",
+            (address, "--set", "load=9"): "0.25 to 8",
+        }
         for arguments, advice in cases.items():
             with self.subTest(arguments):
                 done = self.viewer(*arguments, status=2)
@@ -155,8 +201,10 @@ class Trouble(Case):
                 self.assertEqual(done.stdout, "")
 
     def test_the_timeout_says_what_it_waited_for(self) -> None:
-        self.assertIn("nothing is listening",
-                      self.viewer("snapshot", "--timeout", 0.5, "unix:none", status=1).stderr)
+        self.assertIn(
+            "nothing is listening",
+            self.viewer("snapshot", "--timeout", 0.5, "unix:none", status=1).stderr,
+        )
         paused = self.timed_app(paused=1)
         self.assertIn("draws no", self.viewer(paused.address, "--timeout", 3, status=1).stderr)
 
@@ -186,9 +234,11 @@ class Trouble(Case):
 
     def test_a_devices_text_stays_text(self) -> None:
         nasty = "../../\x1b]0;x\x07\x9b/e"
-        lines = [{"type": "hello", "protocol": 1, "app": nasty, "device": {"model": nasty}},
-                 {"type": "state", "id": 1, "scene": nasty, "gpu_source": nasty},
-                 {"type": "frames", "state": 1, "frames": [[n, n * 900, 5] for n in range(99)]}]
+        lines = [
+            {"type": "hello", "protocol": 1, "app": nasty, "device": {"model": nasty}},
+            {"type": "state", "id": 1, "scene": nasty, "gpu_source": nasty},
+            {"type": "frames", "state": 1, "frames": [[n, n * 900, 5] for n in range(99)]},
+        ]
         address = self.peer_that_says("".join(json.dumps(x) + "\n" for x in lines).encode())
         done = self.viewer("snapshot", "--frames", 20, address)
         self.assertNotRegex(done.stdout + done.stderr, "[\x1b\x07\x9b]")
@@ -197,8 +247,10 @@ class Trouble(Case):
     def test_lines_come_until_interrupted(self) -> None:
         viewer = self.start(VIEWER, self.timed_app().address)
         for _ in range(2):
-            self.assertRegex(viewer.stdout.readline(), r"^single +62.5 fps  interval 16.0 p99 16.0 "
-                             r" missed 0/\d+  cpu 3.00  gpu n/a$")
+            self.assertRegex(
+                viewer.stdout.readline(),
+                r"^single +62.5 fps  interval 16.0 p99 16.0 " r" missed 0/\d+  cpu 3.00  gpu n/a$",
+            )
         viewer.send_signal(signal.SIGINT)
         self.assertEqual(viewer.wait(PATIENCE_SECONDS), 0)
 

@@ -48,7 +48,7 @@ static struct distribution column_distribution(const struct sweep *sweep, size_t
 static void summarize_intervals(const struct sweep *sweep, struct summary *summary)
 {
     summary->metrics[METRIC_INTERVAL] = column_distribution(sweep, METRIC_INTERVAL);
-    size_t count = summary->metrics[METRIC_INTERVAL].count;
+    size_t count = sweep->values ? summary->metrics[METRIC_INTERVAL].count : 0;
     double sum_ms = 0;
     for (size_t i = 0; i < count; i++)
         sum_ms += sweep->values[i];

@@ -132,7 +132,7 @@ static cJSON *result_to_json(const struct result *result)
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
         add_whole(causes, cause_key(cause), summary->causes[cause]);
     add_whole(object, "dropped", summary->dropped);
-    add_text(object, "interval_source", "begin");
+    add_text(object, "interval_source", result->state.interval_source);
     add_distribution(object, "interval_ms", &summary->metrics[METRIC_INTERVAL]);
     add_distribution(object, "cpu_ms", &summary->metrics[METRIC_CPU]);
     add_distribution(object, "gpu_ms", &summary->metrics[METRIC_GPU]);

@@ -223,7 +223,7 @@ static void draw_column(struct grid *grid, struct rect area, const struct bars *
 static void draw_gutter(struct grid *grid, struct rect area, const struct bars *bars,
                         struct lines lines)
 {
-    int rows_per_label = lines.budget_row == 1 ? 3 : lines.budget_row;
+    int rows_per_label = lines.budget_row <= 1 ? 3 : lines.budget_row;
     if (rows_per_label >= 6 && rows_per_label % 2 == 0)
         rows_per_label /= 2;
     for (int row = 0; row < area.height; row++) {

@@ -35,7 +35,8 @@ static void draw_lanes(struct grid *grid, struct rect area, const struct graph *
 
         bool lacking = metric == METRIC_GPU && !frame_state_has_gpu(&graph->picture->result->state);
         struct line title = {grid, area.x + GUTTER_WIDTH, top, area.x + area.width};
-        line_put(&title, (struct pen){metric_colour((enum metric)metric), COLOUR_PLAIN, BOLD},
+        line_put(&title,
+                 (struct pen){(uint8_t)metric_colour((enum metric)metric), COLOUR_PLAIN, BOLD},
                  "%s%s ", metric_name((enum metric)metric), lacking ? " n/a" : "");
     }
 }

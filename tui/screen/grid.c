@@ -15,7 +15,9 @@ bool grid_reset(struct grid *grid, int width, int height)
         if (!cells)
             return false;
         free(grid->cells);
-        *grid = (struct grid){width, height, grid->look, cells};
+        grid->cells = cells;
+        grid->width = width;
+        grid->height = height;
     }
     for (int i = 0; i < width * height; i++)
         grid->cells[i] = (struct cell){' ', PLAIN};

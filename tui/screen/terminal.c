@@ -11,8 +11,8 @@
 #include <termios.h>
 #include <unistd.h>
 
-/* term.h declares this too, along with macros named `lines`, `columns` and the like. */
-extern int setupterm(const char *name, int fd, int *status);
+/* Last, for its macros with names such as `lines` and `columns`. */
+#include <term.h>
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT};
 
@@ -38,7 +38,9 @@ bool terminal_is_usable(void)
     int status = 0;
     if (!isatty(STDOUT_FILENO))
         return false;
-    if (setupterm(NULL, STDOUT_FILENO, &status) == OK && capability("cup")[0])
+    bool moves_cursor = setupterm(NULL, STDOUT_FILENO, &status) == OK && capability("cup")[0];
+    del_curterm(set_curterm(NULL));
+    if (moves_cursor)
         return true;
     char name[64];
     TEXT_CLEAN(name, getenv("TERM"));
