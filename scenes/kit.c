@@ -102,6 +102,35 @@ GLuint kit_buffer(void)
     return kit.buffers[kit.buffer_count++];
 }
 
+bool kit_target_fit(struct kit_target *target, const struct scene_frame *frame)
+{
+    GLint scene_texture = 0;
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &scene_texture);
+    *target = (struct kit_target){.width = (GLsizei)frame->width, .height = (GLsizei)frame->height};
+    glGenTextures(1, &target->texture);
+    glBindTexture(GL_TEXTURE_2D, target->texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, target->width, target->height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, NULL);
+    glBindTexture(GL_TEXTURE_2D, (GLuint)scene_texture);
+    glGenFramebuffers(1, &target->framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture, 0);
+    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+}
+
+void kit_target_delete(struct kit_target *target)
+{
+    glDeleteFramebuffers(1, &target->framebuffer);
+    glDeleteTextures(1, &target->texture);
+    *target = (struct kit_target){0};
+}
+
+void kit_set_screen(GLuint framebuffer)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+}
+
 void kit_use_points(GLuint buffer)
 {
     glBindBuffer(GL_ARRAY_BUFFER, buffer);

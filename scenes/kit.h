@@ -34,6 +34,21 @@ uint32_t kit_take_draw_calls(void);
 GLuint kit_program(const char *vertex_source, const char *fragment_source);
 GLuint kit_buffer(void);
 
+/* A texture to draw into. It starts zeroed, and is its maker's to delete. */
+struct kit_target {
+    GLuint framebuffer;
+    GLuint texture;
+    GLsizei width;
+    GLsizei height;
+};
+
+/* Binds the target, first giving it the frame's size. False when the device cannot. */
+bool kit_target_fit(struct kit_target *target, const struct scene_frame *frame);
+void kit_target_delete(struct kit_target *target);
+
+/* Binds the framebuffer where frames end up: 0 for the window, or a picture's. */
+void kit_set_screen(GLuint framebuffer);
+
 /* Feeds `position` from a buffer of x,y pairs, or from a quad's corners, from -1 to 1. */
 void kit_use_points(GLuint buffer);
 void kit_use_quad(void);

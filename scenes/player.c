@@ -4,7 +4,14 @@
 #include <string.h>
 
 #include "kit.h"
+#include "picture.h"
 #include "work.h"
+
+/* The options have one `user`, and it stays the host's, for its logger and its own requests. */
+static struct {
+    struct player *player;
+    framemon_options host;
+} requests;
 
 static const char *why_unsupported(const struct player *player, const struct scene *scene)
 {
@@ -29,6 +36,49 @@ static void check_timer(struct player *player)
     glow_start();
     if (!kit_error())
         framemon_check_gpu(player->monitor, draw_known_load, player);
+}
+
+/* Starts the scene that viewers want, unless it is running already. */
+static bool load_scene(struct player *player)
+{
+    const struct scene *wanted = scene_table[framemon_current_scene(player->monitor)];
+    if (wanted != player->scene) {
+        kit_reset();
+        player->scene = wanted;
+        player->frame.number = 0;
+        wanted->start();
+    }
+    if (kit_error())
+        snprintf(player->error, sizeof player->error, "the driver cannot run %s: %s", wanted->name,
+                 kit_error());
+    return !kit_error();
+}
+
+static void answer_with_picture(struct player *player, const char *argument, framemon_reply *reply)
+{
+    struct scene_frame frame = player->frame;
+    frame.monitor = NULL; /* so its zones and marks go nowhere */
+    if (!picture_parse_number(argument, &frame.number)) {
+        reply->error = "a picture's argument is a frame number, such as 100";
+        return;
+    }
+    framemon_pause(player->monitor);
+    if (load_scene(player))
+        picture_take(player->scene, &frame, reply);
+    else
+        reply->error = player->error;
+}
+
+static void on_request(void *user, const char *name, const char *argument, framemon_reply *reply)
+{
+    if (strcmp(name, "picture") == 0) {
+        answer_with_picture(requests.player, argument, reply);
+    } else if (strcmp(name, "picture_hash") == 0) {
+        answer_with_picture(requests.player, argument, reply);
+        picture_reduce_to_hash(reply);
+    } else if (requests.host.on_request) {
+        requests.host.on_request(user, name, argument, reply);
+    }
 }
 
 bool player_open(struct player *player, const framemon_options *host)
@@ -60,6 +110,9 @@ bool player_open(struct player *player, const framemon_options *host)
     options.scene_count = scene_count;
     options.settings = settings;
     options.setting_count = sizeof settings / sizeof settings[0];
+    options.on_request = on_request;
+    requests.player = player;
+    requests.host = *host;
     player->monitor = player->frame.monitor = framemon_open(&options);
     if (!player->monitor) {
         snprintf(player->error, sizeof player->error, "no viewer could connect, so it stops");
@@ -105,18 +158,7 @@ bool player_prepare(struct player *player)
     framemon_poll(player->monitor);
     /* Half a frame cannot be in flight, and the state must say what is really done. */
     framemon_set_setting(player->monitor, "in_flight", (uint32_t)(player->in_flight + 0.5));
-
-    const struct scene *wanted = scene_table[framemon_current_scene(player->monitor)];
-    if (wanted == player->scene)
-        return true;
-    kit_reset();
-    player->scene = wanted;
-    player->frame.number = 0;
-    wanted->start();
-    if (kit_error())
-        snprintf(player->error, sizeof player->error, "the driver refused a shader of %s: %s",
-                 wanted->name, kit_error());
-    return !kit_error();
+    return load_scene(player);
 }
 
 void player_draw(struct player *player)

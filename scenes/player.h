@@ -16,7 +16,8 @@ struct player {
     char error[640]; /* why a call returned false */
 };
 
-/* `host` gives the name, loader, logger and FRAMEMON_CONTROL_ flags. The player must not move. */
+/* `host` gives the name, loader, logger and FRAMEMON_CONTROL_ flags, and its on_request gets the
+ * requests that are not for a picture. The player must not move. */
 bool player_open(struct player *player, const framemon_options *host);
 void player_close(struct player *player);
 
