@@ -22,12 +22,12 @@ static const char vertex_shader[] =
     "    vec2 centre = vec2(fract(random(0u) - time * (0.006 + 0.02 * nearness)), random(1u));\n"
     "    centre = centre * 2.1 - 1.05 + vec2(0.0, 0.02 * sin(time + 40.0 * seed));\n"
     "    place = position;\n"
-    "    colour_and_seed = vec4(palette[gl_InstanceID % 6] * (0.45 + 0.55 * nearness), seed);\n"
+    "    colour_and_seed = vec4(palette[gl_InstanceID % 6] * (0.2 + 0.7 * nearness), seed);\n"
     "    float size = 0.6 + 1.6 * pow(nearness, 6.0);\n"
     "    gl_Position = vec4(centre + position * half_size * size, 0.0, 1.0);\n"
     "}\n";
 
-/* The marbling loop is there to be work. Covers are blended, so hidden ones are shaded too. */
+/* The marbling loop is there to be work. Covers add up, so no GPU can skip a hidden one. */
 static const char fragment_shader[] =
     "#version 300 es\n"
     "precision highp float;\n"
@@ -42,8 +42,8 @@ static const char fragment_shader[] =
     "    float spine = step(place.x, -0.72);\n"
     "    float title = step(abs(place.y - 0.45), 0.14) * step(abs(place.x - 0.14), 0.55);\n"
     "    float edge = step(0.92, max(abs(place.x), abs(place.y)));\n"
-    "    colour = colour * (1.0 - 0.4 * max(spine, edge)) + 0.3 * title;\n"
-    "    result = vec4(colour, 0.96);\n"
+    "    colour *= 1.0 - 0.4 * max(spine, edge) + 0.6 * title;\n"
+    "    result = vec4(0.8 * colour, 1.0);\n"
     "}\n";
 
 static struct {
@@ -59,7 +59,7 @@ static void start(void)
     uniforms.half_size = glGetUniformLocation(program, "half_size");
     uniforms.time = glGetUniformLocation(program, "time");
     kit_use_quad();
-    kit_blend(GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA);
+    kit_blend(GL_ONE, GL_ONE);
 }
 
 static void draw(const struct scene_frame *frame)

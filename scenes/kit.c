@@ -1,6 +1,16 @@
 #include "kit.h"
 
-enum { MOST_OBJECTS = 16 };
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_OBJECTS = 32 };
+
+struct object {
+    enum object_kind { PROGRAM, BUFFER, TEXTURE, FRAMEBUFFER, RENDERBUFFER } kind;
+    GLuint name;
+};
+
+static const char *const input_names[KIT_INPUTS] = {"position", "detail", "tint", "form"};
 
 const char kit_full_screen_shader[] =
     "attribute vec2 position;\n"
@@ -16,26 +26,62 @@ const GLfloat kit_palette[6][3] = {
 };
 
 static struct {
-    GLuint programs[MOST_OBJECTS];
-    GLuint buffers[MOST_OBJECTS];
-    GLsizei program_count;
-    GLsizei buffer_count;
+    struct object objects[MOST_OBJECTS];
+    size_t object_count;
+    void *memory;
+    size_t memory_bytes;
+    GLuint screen;
     GLuint quad;
     uint32_t draw_calls;
     const char *error;
     char log[512];
 } kit;
 
+static void delete_object(struct object object)
+{
+    switch (object.kind) {
+    case PROGRAM:
+        glDeleteProgram(object.name);
+        break;
+    case BUFFER:
+        glDeleteBuffers(1, &object.name);
+        break;
+    case TEXTURE:
+        glDeleteTextures(1, &object.name);
+        break;
+    case FRAMEBUFFER:
+        glDeleteFramebuffers(1, &object.name);
+        break;
+    case RENDERBUFFER:
+        glDeleteRenderbuffers(1, &object.name);
+        break;
+    }
+}
+
+static GLuint keep(enum object_kind kind, GLuint name)
+{
+    struct object object = {kind, name};
+    if (kit.object_count == MOST_OBJECTS) {
+        kit_fail("the scene makes more objects than the kit holds");
+        delete_object(object);
+        return 0;
+    }
+    kit.objects[kit.object_count++] = object;
+    return name;
+}
+
 void kit_reset(void)
 {
     glUseProgram(0);
     glDisable(GL_BLEND);
     glDisable(GL_SCISSOR_TEST);
-    glDisableVertexAttribArray(KIT_POSITION);
-    while (kit.program_count > 0)
-        glDeleteProgram(kit.programs[--kit.program_count]);
-    glDeleteBuffers(kit.buffer_count, kit.buffers);
-    kit.buffer_count = 0;
+    for (GLuint input = 0; input < KIT_INPUTS; input++)
+        glDisableVertexAttribArray(input);
+    while (kit.object_count > 0)
+        delete_object(kit.objects[--kit.object_count]);
+    free(kit.memory);
+    kit.memory = NULL;
+    kit.memory_bytes = 0;
     kit.quad = 0;
     kit.draw_calls = 0;
     kit.error = NULL;
@@ -44,6 +90,12 @@ void kit_reset(void)
 const char *kit_error(void)
 {
     return kit.error;
+}
+
+void kit_fail(const char *reason)
+{
+    if (!kit.error)
+        kit.error = reason;
 }
 
 uint32_t kit_take_draw_calls(void)
@@ -68,74 +120,117 @@ static void attach_shader(GLuint program, GLenum type, const char *source)
     glDeleteShader(shader);
 }
 
-static bool has_room(GLsizei object_count)
-{
-    if (object_count == MOST_OBJECTS)
-        kit.error = "the scene makes more objects than the kit holds";
-    return object_count < MOST_OBJECTS;
-}
-
 GLuint kit_program(const char *vertex_source, const char *fragment_source)
 {
-    if (!has_room(kit.program_count))
-        return 0;
     GLuint program = glCreateProgram();
     GLint linked = 0;
     attach_shader(program, GL_VERTEX_SHADER, vertex_source);
     attach_shader(program, GL_FRAGMENT_SHADER, fragment_source);
-    glBindAttribLocation(program, KIT_POSITION, "position");
+    for (GLuint input = 0; input < KIT_INPUTS; input++)
+        glBindAttribLocation(program, input, input_names[input]);
     glLinkProgram(program);
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
     if (!linked && !kit.error) {
         glGetProgramInfoLog(program, sizeof kit.log, NULL, kit.log);
         kit.error = kit.log;
     }
-    kit.programs[kit.program_count++] = program;
-    return program;
+    return keep(PROGRAM, program);
 }
 
 GLuint kit_buffer(void)
 {
-    if (!has_room(kit.buffer_count))
-        return 0;
-    glGenBuffers(1, &kit.buffers[kit.buffer_count]);
-    return kit.buffers[kit.buffer_count++];
+    GLuint name = 0;
+    glGenBuffers(1, &name);
+    return keep(BUFFER, name);
 }
 
-bool kit_target_fit(struct kit_target *target, const struct scene_frame *frame)
+GLuint kit_framebuffer(void)
 {
-    GLint scene_texture = 0;
-    glGetIntegerv(GL_TEXTURE_BINDING_2D, &scene_texture);
-    *target = (struct kit_target){.width = (GLsizei)frame->width, .height = (GLsizei)frame->height};
-    glGenTextures(1, &target->texture);
-    glBindTexture(GL_TEXTURE_2D, target->texture);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, target->width, target->height, 0, GL_RGBA,
-                 GL_UNSIGNED_BYTE, NULL);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)scene_texture);
-    glGenFramebuffers(1, &target->framebuffer);
-    glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->texture, 0);
-    return glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
+    GLuint name = 0;
+    glGenFramebuffers(1, &name);
+    return keep(FRAMEBUFFER, name);
 }
 
-void kit_target_delete(struct kit_target *target)
+GLuint kit_renderbuffer(void)
 {
-    glDeleteFramebuffers(1, &target->framebuffer);
-    glDeleteTextures(1, &target->texture);
-    *target = (struct kit_target){0};
+    GLuint name = 0;
+    glGenRenderbuffers(1, &name);
+    return keep(RENDERBUFFER, name);
+}
+
+void *kit_memory(size_t bytes)
+{
+    if (bytes > kit.memory_bytes) {
+        free(kit.memory);
+        kit.memory = malloc(bytes);
+        kit.memory_bytes = kit.memory ? bytes : 0;
+    }
+    if (!kit.memory)
+        kit_fail("there is not enough memory");
+    return kit.memory;
+}
+
+struct kit_texture kit_texture(GLenum format, GLint filter)
+{
+    GLuint name = 0;
+    glGenTextures(1, &name);
+    glBindTexture(GL_TEXTURE_2D, name);
+    /* With no mipmaps and no repeat, ES 2.0 takes any size. */
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    return (struct kit_texture){.name = keep(TEXTURE, name), .format = format};
+}
+
+void kit_upload(struct kit_texture *texture, uint32_t width, uint32_t height, const void *texels)
+{
+    bool same_size = texture->width == (GLsizei)width && texture->height == (GLsizei)height;
+    texture->width = (GLsizei)width;
+    texture->height = (GLsizei)height;
+    glBindTexture(GL_TEXTURE_2D, texture->name);
+    if (same_size && texels)
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, texture->width, texture->height, texture->format,
+                        GL_UNSIGNED_BYTE, texels);
+    else
+        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)texture->format, texture->width, texture->height, 0,
+                     texture->format, GL_UNSIGNED_BYTE, texels);
 }
 
 void kit_set_screen(GLuint framebuffer)
 {
-    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    kit.screen = framebuffer;
+    kit_bind_screen();
+}
+
+void kit_bind_screen(void)
+{
+    glBindFramebuffer(GL_FRAMEBUFFER, kit.screen);
+}
+
+void kit_use_vertices(GLuint buffer, const GLint floats[KIT_INPUTS])
+{
+    GLsizei stride_bytes = 0;
+    for (GLuint input = 0; input < KIT_INPUTS; input++)
+        stride_bytes += floats[input] * (GLsizei)sizeof(GLfloat);
+    glBindBuffer(GL_ARRAY_BUFFER, buffer);
+    uintptr_t offset_bytes = 0;
+    for (GLuint input = 0; input < KIT_INPUTS; input++) {
+        if (!floats[input]) {
+            glDisableVertexAttribArray(input);
+            continue;
+        }
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): GL takes the offset as a pointer */
+        const void *offset = (const void *)offset_bytes;
+        glVertexAttribPointer(input, floats[input], GL_FLOAT, GL_FALSE, stride_bytes, offset);
+        glEnableVertexAttribArray(input);
+        offset_bytes += (size_t)floats[input] * sizeof(GLfloat);
+    }
 }
 
 void kit_use_points(GLuint buffer)
 {
-    glBindBuffer(GL_ARRAY_BUFFER, buffer);
-    glVertexAttribPointer(KIT_POSITION, 2, GL_FLOAT, GL_FALSE, 0, NULL);
-    glEnableVertexAttribArray(KIT_POSITION);
+    kit_use_vertices(buffer, (const GLint[KIT_INPUTS]){2});
 }
 
 void kit_use_quad(void)
@@ -180,6 +275,18 @@ void kit_draw_points(uint32_t count)
     kit.draw_calls++;
 }
 
+void kit_draw_triangles(uint32_t vertex_count)
+{
+    glDrawArrays(GL_TRIANGLES, 0, (GLsizei)vertex_count);
+    kit.draw_calls++;
+}
+
+void kit_draw_indexed(uint32_t index_count)
+{
+    glDrawElements(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_SHORT, NULL);
+    kit.draw_calls++;
+}
+
 GLfloat kit_time(const struct scene_frame *frame)
 {
     return (GLfloat)(uint16_t)frame->number / 60;
@@ -189,6 +296,12 @@ uint32_t kit_scaled(const struct scene_frame *frame, uint32_t count)
 {
     double scaled = count * frame->load + 0.5;
     return scaled < 1 ? 1 : (uint32_t)scaled;
+}
+
+uint32_t kit_scaled_side(const struct scene_frame *frame, uint32_t side, uint32_t most)
+{
+    GLfloat scaled = (GLfloat)side * sqrtf((GLfloat)frame->load) + 4;
+    return (uint32_t)fmaxf(8, fminf(scaled, (GLfloat)most)) / 8 * 8;
 }
 
 GLfloat kit_random(uint32_t seed)

@@ -1,12 +1,11 @@
-/* The drawing helpers that scenes share. The kit owns every GL object that it makes, until
- * kit_reset. Render thread only. */
+/* The drawing helpers that scenes share. The kit owns every GL object and all memory that it
+ * hands out, until kit_reset. Render thread only. */
 #pragma once
 
 #include "gl.h"
 #include "scene.h"
 
-/* Every vertex shader's input is `position`, at this location. */
-enum { KIT_POSITION = 0 };
+#define KIT_TURN 6.2831853F /* radians */
 
 /* Starts a fragment shader of GLSL ES 1.00 with the best precision that the device has. */
 #define KIT_PRECISION                                                                              \
@@ -25,29 +24,43 @@ extern const GLfloat kit_palette[6][3];
 /* Deletes the kit's objects and puts GL's state back to its defaults. */
 void kit_reset(void);
 
-/* Why a shader of this scene failed to build, or NULL. */
+/* Why this scene cannot run, or NULL. The first reason stays, and must outlive the scene. */
 const char *kit_error(void);
+void kit_fail(const char *reason);
 
 /* The draw calls since the last time this was asked. */
 uint32_t kit_take_draw_calls(void);
 
+/* A vertex shader's inputs are named `position`, `detail`, `tint` and `form`, in that order. */
 GLuint kit_program(const char *vertex_source, const char *fragment_source);
 GLuint kit_buffer(void);
+GLuint kit_framebuffer(void);
+GLuint kit_renderbuffer(void);
 
-/* A texture to draw into. It starts zeroed, and is its maker's to delete. */
-struct kit_target {
-    GLuint framebuffer;
-    GLuint texture;
+/* At least this much memory. A call that asks for more loses its contents. NULL fails the scene. */
+void *kit_memory(size_t bytes);
+
+struct kit_texture {
+    GLuint name;
+    GLenum format;
     GLsizei width;
     GLsizei height;
 };
 
-/* Binds the target, first giving it the frame's size. False when the device cannot. */
-bool kit_target_fit(struct kit_target *target, const struct scene_frame *frame);
-void kit_target_delete(struct kit_target *target);
+/* It has no storage until the first upload. */
+struct kit_texture kit_texture(GLenum format, GLint filter);
 
-/* Binds the framebuffer where frames end up: 0 for the window, or a picture's. */
+/* Binds it and replaces every texel, keeping the storage if the size is the same. Rows are
+ * multiples of four bytes. With NULL for texels it only makes room. */
+void kit_upload(struct kit_texture *texture, uint32_t width, uint32_t height, const void *texels);
+
+/* The screen is where frames end up: framebuffer 0, except while a picture is taken. */
 void kit_set_screen(GLuint framebuffer);
+void kit_bind_screen(void);
+
+/* Feeds the inputs from interleaved floats: so many for each input, and 0 for an unused one. */
+enum { KIT_INPUTS = 4 };
+void kit_use_vertices(GLuint buffer, const GLint floats[KIT_INPUTS]);
 
 /* Feeds `position` from a buffer of x,y pairs, or from a quad's corners, from -1 to 1. */
 void kit_use_points(GLuint buffer);
@@ -58,6 +71,8 @@ void kit_blend(GLenum source, GLenum destination);
 void kit_draw_quad(void);
 void kit_draw_quads_instanced(uint32_t count);
 void kit_draw_points(uint32_t count);
+void kit_draw_triangles(uint32_t vertex_count);
+void kit_draw_indexed(uint32_t index_count); /* triangles, from 16-bit indices */
 
 /* The frame's place in the animation, in seconds at 60 frames a second. It wraps, so that a
  * float still tells one frame from the next. */
@@ -65,6 +80,9 @@ GLfloat kit_time(const struct scene_frame *frame);
 
 /* `count` times the frame's load, and at least 1. */
 uint32_t kit_scaled(const struct scene_frame *frame, uint32_t count);
+
+/* One side of an area that grows with the load: a multiple of 8, from 8 to `most`. */
+uint32_t kit_scaled_side(const struct scene_frame *frame, uint32_t side, uint32_t most);
 
 /* A fixed pseudo-random number from 0 to 1 for each seed. */
 GLfloat kit_random(uint32_t seed);

@@ -23,26 +23,59 @@ bool picture_parse_number(const char *argument, uint64_t *number)
     return true;
 }
 
-/* Returns why it failed, or NULL. A window would not do: its format varies, and the pixels that
+/* Attaches a new texture to the bound framebuffer, and leaves the scene's own texture bound. */
+static GLuint attach_texture(GLsizei width, GLsizei height)
+{
+    GLint scene_texture = 0;
+    GLuint texture = 0;
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &scene_texture);
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width, height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glBindTexture(GL_TEXTURE_2D, (GLuint)scene_texture);
+    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, texture, 0);
+    return texture;
+}
+
+/* Clears GL's error flags, of which there are at most a handful. */
+static bool take_gl_errors(void)
+{
+    int count = 0;
+    while (count < 8 && glGetError() != GL_NO_ERROR)
+        count++;
+    return count > 0;
+}
+
+void picture_forget_errors(void)
+{
+    take_gl_errors();
+}
+
+/* Returns why it failed, or NULL. The window would not do: its format varies, and the pixels that
  * another window hides are undefined. */
 static const char *draw_and_read(const struct scene *scene, const struct scene_frame *frame,
                                  uint8_t *pixels)
 {
-    struct kit_target target = {0};
+    GLsizei width = (GLsizei)frame->width;
+    GLsizei height = (GLsizei)frame->height;
+    GLuint framebuffer = 0;
+    glGenFramebuffers(1, &framebuffer);
+    kit_set_screen(framebuffer);
+    GLuint texture = attach_texture(width, height);
     const char *error = "the device cannot draw a picture of this size";
-    /* The errors of earlier frames are not this picture's. GL keeps a handful at most. */
-    for (int i = 0; i < 8 && glGetError() != GL_NO_ERROR; i++) {
-    }
-    if (kit_target_fit(&target, frame)) {
-        kit_set_screen(target.framebuffer);
-        glViewport(0, 0, target.width, target.height);
+    if (glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE) {
+        glViewport(0, 0, width, height);
         scene->draw(frame);
-        glReadPixels(0, 0, target.width, target.height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-        error = glGetError() == GL_NO_ERROR ? kit_error() : "the scene raised a GL error";
+        glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        error = kit_error();
     }
+    if (take_gl_errors() && !error)
+        error = "the scene raised a GL error";
     kit_take_draw_calls();
     kit_set_screen(0);
-    kit_target_delete(&target);
+    glDeleteFramebuffers(1, &framebuffer);
+    glDeleteTextures(1, &texture);
     return error;
 }
 

@@ -4,6 +4,9 @@
 
 #include "scene.h"
 
+/* Forgets GL's errors so far. A picture is refused for any that is raised after this. */
+void picture_forget_errors(void);
+
 /* Reads a request's argument: a frame number in decimal, or nothing for the default. */
 bool picture_parse_number(const char *argument, uint64_t *number);
 

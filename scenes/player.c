@@ -44,6 +44,7 @@ static bool load_scene(struct player *player)
     const struct scene *wanted = scene_table[framemon_current_scene(player->monitor)];
     if (wanted != player->scene) {
         kit_reset();
+        picture_forget_errors();
         player->scene = wanted;
         player->frame.number = 0;
         wanted->start();

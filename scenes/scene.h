@@ -1,4 +1,5 @@
 /* A scene draws frames that depend on its arguments alone: it is seeded, and never reads a clock.
+ * It may keep caches, but frames come in any order, since a picture is one drawn out of turn.
  * To add one, write its file and give it a row in table.c. Render thread only. */
 #pragma once
 
@@ -10,7 +11,7 @@ struct scene_frame {
     uint32_t height;
     double load;       /* 2 is about twice the work of 1 */
     double gpu_hitch;  /* scales the hitch scene's GPU work */
-    framemon *monitor; /* for zones and marks */
+    framemon *monitor; /* for zones, counters and marks; NULL for a picture */
 };
 
 struct scene {

@@ -6,6 +6,18 @@
     ROW(fill_blend)                                                                                \
     ROW(quads_10k)                                                                                 \
     ROW(cpu_busy)                                                                                  \
+    ROW(fill_opaque)                                                                               \
+    ROW(rounded_shadow)                                                                            \
+    ROW(gradients)                                                                                 \
+    ROW(text_static)                                                                               \
+    ROW(text_churn)                                                                                \
+    ROW(clip_nested)                                                                               \
+    ROW(poly)                                                                                      \
+    ROW(scroll_list)                                                                               \
+    ROW(image_update)                                                                              \
+    ROW(damage_small)                                                                              \
+    ROW(mesh_3d)                                                                                   \
+    ROW(video)                                                                                     \
     ROW(hitch)
 
 #define DECLARE(name) extern const struct scene scene_##name;
