@@ -156,11 +156,15 @@ void canvas_shadow(struct box box, GLfloat radius, GLfloat sigma, struct colour 
     soft_box(canvas.shadow, box, radius, sigma, 3 * sigma, colour);
 }
 
+static GLint to_pixels(GLfloat units)
+{
+    return (GLint)floorf(units / canvas.pixel + 0.5F);
+}
+
 void canvas_scissor(struct box box)
 {
     GLfloat bottom = canvas.screen.height - box.y - box.height;
-    glScissor((GLint)(box.x / canvas.pixel), (GLint)(bottom / canvas.pixel),
-              (GLsizei)(box.width / canvas.pixel), (GLsizei)(box.height / canvas.pixel));
+    glScissor(to_pixels(box.x), to_pixels(bottom), to_pixels(box.width), to_pixels(box.height));
 }
 
 struct point canvas_spread(const struct scene_frame *frame, uint32_t index, uint32_t count)

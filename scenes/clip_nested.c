@@ -3,7 +3,7 @@
 #include "canvas.h"
 #include "layer.h"
 
-enum { PANELS = 10, PANEL_SIDE = 150, DEPTH = 6, DISC_SIDES = 40 };
+enum { PANELS = 8, PANEL_SIDE = 150, DEPTH = 6, DISC_SIDES = 40 };
 
 static void start(void)
 {

@@ -32,7 +32,7 @@ static struct {
     size_t memory_bytes;
     GLuint screen;
     GLuint quad;
-    uint32_t draw_calls;
+    struct kit_counts counts;
     const char *error;
     char log[512];
 } kit;
@@ -83,7 +83,7 @@ void kit_reset(void)
     kit.memory = NULL;
     kit.memory_bytes = 0;
     kit.quad = 0;
-    kit.draw_calls = 0;
+    kit.counts = (struct kit_counts){0};
     kit.error = NULL;
 }
 
@@ -98,11 +98,11 @@ void kit_fail(const char *reason)
         kit.error = reason;
 }
 
-uint32_t kit_take_draw_calls(void)
+struct kit_counts kit_take_counts(void)
 {
-    uint32_t draw_calls = kit.draw_calls;
-    kit.draw_calls = 0;
-    return draw_calls;
+    struct kit_counts counts = kit.counts;
+    kit.counts = (struct kit_counts){0};
+    return counts;
 }
 
 static void attach_shader(GLuint program, GLenum type, const char *source)
@@ -257,34 +257,40 @@ void kit_blend(GLenum source, GLenum destination)
     glBlendFuncSeparate(source, destination, GL_ZERO, GL_ONE);
 }
 
+static void count_draw(uint32_t vertices)
+{
+    kit.counts.draw_calls++;
+    kit.counts.vertices += vertices;
+}
+
 void kit_draw_quad(void)
 {
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
-    kit.draw_calls++;
+    count_draw(4);
 }
 
 void kit_draw_quads_instanced(uint32_t count)
 {
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
-    kit.draw_calls++;
+    count_draw(4 * count);
 }
 
 void kit_draw_points(uint32_t count)
 {
     glDrawArrays(GL_POINTS, 0, (GLsizei)count);
-    kit.draw_calls++;
+    count_draw(count);
 }
 
 void kit_draw_triangles(uint32_t vertex_count)
 {
     glDrawArrays(GL_TRIANGLES, 0, (GLsizei)vertex_count);
-    kit.draw_calls++;
+    count_draw(vertex_count);
 }
 
 void kit_draw_indexed(uint32_t index_count)
 {
     glDrawElements(GL_TRIANGLES, (GLsizei)index_count, GL_UNSIGNED_SHORT, NULL);
-    kit.draw_calls++;
+    count_draw(index_count);
 }
 
 GLfloat kit_time(const struct scene_frame *frame)

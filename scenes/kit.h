@@ -28,8 +28,13 @@ void kit_reset(void);
 const char *kit_error(void);
 void kit_fail(const char *reason);
 
-/* The draw calls since the last time this was asked. */
-uint32_t kit_take_draw_calls(void);
+struct kit_counts {
+    uint32_t draw_calls;
+    uint32_t vertices;
+};
+
+/* What was drawn since the last time this was asked. */
+struct kit_counts kit_take_counts(void);
 
 /* A vertex shader's inputs are named `position`, `detail`, `tint` and `form`, in that order. */
 GLuint kit_program(const char *vertex_source, const char *fragment_source);

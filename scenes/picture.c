@@ -71,8 +71,8 @@ static const char *draw_and_read(const struct scene *scene, const struct scene_f
         error = kit_error();
     }
     if (take_gl_errors() && !error)
-        error = "the scene raised a GL error";
-    kit_take_draw_calls();
+        error = "GL raised an error while this scene ran";
+    kit_take_counts(); /* so that the next timed frame does not report them */
     kit_set_screen(0);
     glDeleteFramebuffers(1, &framebuffer);
     glDeleteTextures(1, &texture);

@@ -167,7 +167,9 @@ void player_draw(struct player *player)
     framemon_begin(player->monitor);
     set_viewport(player);
     player->scene->draw(&player->frame);
-    framemon_count(player->monitor, "draw_calls", kit_take_draw_calls());
+    struct kit_counts counts = kit_take_counts();
+    framemon_count(player->monitor, "draw_calls", counts.draw_calls);
+    framemon_count(player->monitor, "vertices", counts.vertices);
     framemon_end(player->monitor);
     player->frame.number++;
 }

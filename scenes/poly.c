@@ -14,7 +14,7 @@ static void outline(struct point centre, uint32_t index, GLfloat time,
                     struct corner corners[CORNERS])
 {
     GLfloat size = 30 + 30 * kit_random(index + 1000);
-    GLfloat petals = (GLfloat)(3 + index % 4);
+    GLfloat petals = (GLfloat)(3 + (uint32_t)(4 * kit_random(index + 2000)));
     GLfloat dent = 0.26F + 0.1F * sinf(2 * time + (GLfloat)index);
     GLfloat spin = (index % 2 ? 0.5F : -0.4F) * time;
     for (int i = 0; i < CORNERS; i++) {

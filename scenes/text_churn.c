@@ -2,10 +2,11 @@
 
 #include "type.h"
 
-enum { GLYPHS = 196 };
+enum { LINE_GLYPHS = 28, GLYPHS = 7 * LINE_GLYPHS, COLUMN_ADVANCES = LINE_GLYPHS + 2 };
 
-/* Its lines are as long as the page's at load 1 and 16:9. */
-static const char sentence[] =
+static const GLfloat line_advances = 2.3F;
+
+static const char sentence[GLYPHS + 1] =
     "each of these glyphs is new:"
     "rasterised in its own weight"
     "and slant, sent to the atlas"
@@ -15,7 +16,7 @@ static const char sentence[] =
     "this one, frame after frame.";
 
 struct page {
-    uint32_t columns;
+    uint32_t column_lines;
     GLfloat advance;
     GLfloat time;
 };
@@ -30,25 +31,36 @@ static void store_glyph(const struct page *page, uint32_t index)
 {
     GLfloat wave = 0.23F * (GLfloat)index - 3 * page->time;
     struct font_style style = {1.4F + 0.8F * sinf(wave), 0.15F * cosf(0.4F * wave)};
-    type_store(index % TYPE_SLOTS, sentence[index % (sizeof sentence - 1)], style);
+    type_store(index % TYPE_SLOTS, sentence[index % GLYPHS], style);
 }
 
 static void draw_glyph(const struct page *page, uint32_t index)
 {
-    uint32_t row = index / page->columns;
-    struct point at = {page->advance * (GLfloat)(1 + index % page->columns),
-                       page->advance * (1 + 2.2F * (GLfloat)row)};
-    type_glyph(index % TYPE_SLOTS, at, page->advance, canvas_colour(row, 1));
+    uint32_t line = index / LINE_GLYPHS;
+    uint32_t column = line / page->column_lines;
+    struct point at = {
+        page->advance * (GLfloat)(1 + column * COLUMN_ADVANCES + index % LINE_GLYPHS),
+        page->advance * (0.5F + line_advances * (GLfloat)(line % page->column_lines))};
+    type_glyph(index % TYPE_SLOTS, at, page->advance, canvas_colour(line, 1));
+}
+
+/* The largest type at which every glyph is on the screen. */
+static struct page lay_out(const struct scene_frame *frame, struct box screen, uint32_t glyphs)
+{
+    GLfloat lines = ceilf((GLfloat)glyphs / LINE_GLYPHS);
+    GLfloat ideal_columns =
+        sqrtf(lines * line_advances * screen.width / (COLUMN_ADVANCES * screen.height));
+    GLfloat columns = fmaxf(1, floorf(ideal_columns + 0.5F));
+    GLfloat column_lines = ceilf(lines / columns);
+    GLfloat advance = fminf(screen.width / (columns * COLUMN_ADVANCES),
+                            screen.height / (column_lines * line_advances + 0.7F));
+    return (struct page){(uint32_t)column_lines, advance, kit_time(frame)};
 }
 
 static void draw(const struct scene_frame *frame)
 {
     uint32_t count = kit_scaled(frame, GLYPHS);
-    struct box screen = canvas_begin(frame);
-    /* A glyph takes 2.2 square advances, and the margins take the rest. */
-    GLfloat advance = sqrtf(screen.width * screen.height / (2.8F * (GLfloat)count));
-    struct page page = {(uint32_t)fmaxf(1, screen.width / advance - 1.5F), advance,
-                        kit_time(frame)};
+    struct page page = lay_out(frame, canvas_begin(frame), count);
     kit_clear();
     for (uint32_t first = 0; first < count; first += TYPE_SLOTS) {
         uint32_t end = count - first < TYPE_SLOTS ? count : first + TYPE_SLOTS;

@@ -2,7 +2,7 @@
 
 #include "type.h"
 
-enum { LINE_CHARACTERS = 38, COLUMN_CHARACTERS = 40, PARAGRAPH_LINES = 8 };
+enum { COLUMN_CHARACTERS = 40, PARAGRAPH_LINES = 8 };
 
 static void start(void)
 {
@@ -10,16 +10,17 @@ static void start(void)
     type_start();
 }
 
-static void draw_column(uint32_t column, GLfloat scrolled_lines, GLfloat advance, GLfloat height)
+static void draw_column(struct box box, uint32_t column, GLfloat scrolled_lines, GLfloat advance)
 {
+    char text[2 * COLUMN_CHARACTERS];
+    size_t size = (size_t)fmaxf(2, fminf(box.width / advance - 1, sizeof text));
     GLfloat line_height = 2.2F * advance;
-    GLfloat x = advance * (GLfloat)(2 + column * COLUMN_CHARACTERS);
-    uint32_t end = (uint32_t)(scrolled_lines + height / line_height) + 1;
+    uint32_t end = (uint32_t)(scrolled_lines + box.height / line_height) + 1;
     for (uint32_t line = (uint32_t)scrolled_lines; line < end; line++) {
-        char text[LINE_CHARACTERS + 1];
         bool heading = (line + 3 * column) % PARAGRAPH_LINES == 0;
-        type_words(text, heading ? sizeof text / 2 : sizeof text, line + 10007 * column);
-        type_line(text, (struct point){x, line_height * ((GLfloat)line - scrolled_lines)}, advance,
+        struct point at = {box.x + 2 * advance, line_height * ((GLfloat)line - scrolled_lines)};
+        type_words(text, heading ? size / 2 : size, line + 10007 * column);
+        type_line(text, at, advance,
                   heading ? canvas_colour(column + 1, 1) : canvas_colour(5, 0.85F));
     }
 }
@@ -31,9 +32,12 @@ static void draw(const struct scene_frame *frame)
     framemon_zone_begin(frame->monitor, "submit");
     kit_clear();
     struct box screen = canvas_begin(frame);
-    uint32_t columns = (uint32_t)fmaxf(1, screen.width / (advance * COLUMN_CHARACTERS) + 0.9F);
-    for (uint32_t column = 0; column < columns; column++)
-        draw_column(column, kit_time(frame) * (GLfloat)(2 + column % 2), advance, screen.height);
+    uint32_t columns = (uint32_t)fmaxf(1, screen.width / (advance * COLUMN_CHARACTERS) + 0.5F);
+    GLfloat width = screen.width / (GLfloat)columns;
+    for (uint32_t column = 0; column < columns; column++) {
+        struct box box = {width * (GLfloat)column, 0, width, screen.height};
+        draw_column(box, column, kit_time(frame) * (GLfloat)(2 + column % 2), advance);
+    }
     canvas_flush();
     framemon_zone_end(frame->monitor);
 }
