@@ -62,6 +62,21 @@ bool frame_state_has_gpu(const struct frame_state *state)
     return strcmp(state->gpu_source, "none") != 0;
 }
 
+bool frame_state_same_size(const struct frame_state *a, const struct frame_state *b)
+{
+    return a->width == b->width && a->height == b->height;
+}
+
+bool frame_state_same_settings(const struct frame_state *a, const struct frame_state *b)
+{
+    for (size_t i = 0; i < a->setting_count; i++) {
+        const struct setting_value *other = frame_state_setting(b, a->settings[i].name);
+        if (!other || other->value != a->settings[i].value)
+            return false;
+    }
+    return a->setting_count == b->setting_count;
+}
+
 const struct setting_value *frame_state_setting(const struct frame_state *state, const char *name)
 {
     for (size_t i = 0; i < state->setting_count; i++) {

@@ -48,6 +48,7 @@ struct app_facts {
     int64_t cpu_resolution_ns;
     bool takes_mode;
     bool takes_size;
+    bool takes_requests;
     struct device_identity device;
     size_t scene_count;
     size_t setting_count;
@@ -131,6 +132,8 @@ double device_state_celsius(const struct device_state *state);
 /* "paced", "uncapped", or NULL when the app does not say. One mode is always one pointer. */
 const char *frame_state_mode(const struct frame_state *state);
 bool frame_state_has_gpu(const struct frame_state *state);
+bool frame_state_same_size(const struct frame_state *a, const struct frame_state *b);
+bool frame_state_same_settings(const struct frame_state *a, const struct frame_state *b);
 
 /* Each returns NULL when there is none of that name. */
 const struct setting_value *frame_state_setting(const struct frame_state *state, const char *name);

@@ -62,6 +62,7 @@ static void decode_hello(struct wire_decoder *decoder, const cJSON *line)
     app.cpu_resolution_ns = JSON_WHOLE(line, "cpu_resolution_ns", 1);
     app.takes_mode = lists(json_member(line, "capabilities"), "mode");
     app.takes_size = lists(json_member(line, "capabilities"), "size");
+    app.takes_requests = lists(json_member(line, "capabilities"), "request");
     const cJSON *device = json_member(line, "device");
     JSON_TEXT(app.device.model, device, "model");
     JSON_TEXT(app.device.os, device, "os");
@@ -216,6 +217,38 @@ static void decode_mark(struct wire_decoder *decoder, const cJSON *line)
                       .type = WIRE_MARK, .frame = JSON_WHOLE(line, "frame", 0), .text = text});
 }
 
+/* In place, since the bytes are fewer than their digits. False when it is not base64. */
+static bool decode_base64(char *text, size_t *count)
+{
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    size_t length = strspn(text, digits);
+    if (text[length + strspn(text + length, "=")])
+        return false;
+    uint32_t bits = 0;
+    for (size_t i = 0; i < length; i++) {
+        bits = bits << 6 | (uint32_t)(strchr(digits, text[i]) - digits);
+        if (i % 4 > 0)
+            text[(*count)++] = (char)(uint8_t)(bits >> (6 - 2 * (i % 4)));
+    }
+    return true;
+}
+
+static void decode_reply(struct wire_decoder *decoder, const cJSON *line)
+{
+    char error[TEXT_SIZE];
+    char *data = cJSON_GetStringValue(json_member(line, "data"));
+    int64_t size = JSON_WHOLE(line, "size", 0);
+    int64_t offset = JSON_WHOLE(line, "offset", 0);
+    struct wire_reply reply = {error, (size_t)size, (size_t)offset, 0, (const uint8_t *)data};
+    JSON_TEXT(error, line, "error");
+    bool is_whole = data && decode_base64(data, &reply.count) && offset != UNKNOWN &&
+                    offset + (int64_t)reply.count <= size;
+    if (!error[0] && !is_whole)
+        TEXT_SET(error, "its reply was damaged");
+    emit(decoder, (struct wire_message){
+                      .type = WIRE_REPLY, .id = JSON_WHOLE(line, "id", 0), .reply = &reply});
+}
+
 static void decode_error(struct wire_decoder *decoder, const cJSON *line)
 {
     char text[2 * TEXT_SIZE];
@@ -238,7 +271,7 @@ static void dispatch(struct wire_decoder *decoder, const char *type, const cJSON
         {"state", .decode = decode_state},     {"device", .decode = decode_device},
         {"mark", .decode = decode_mark},       {"error", .decode = decode_error},
         {"ping", .plain_type = WIRE_PING},     {"pong", .plain_type = WIRE_PONG},
-        {"synced", .plain_type = WIRE_SYNCED},
+        {"synced", .plain_type = WIRE_SYNCED}, {"reply", .decode = decode_reply},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (strcmp(type, kinds[i].type) != 0)

@@ -21,8 +21,18 @@ enum wire_type {
     WIRE_PING,
     WIRE_PONG,
     WIRE_SYNCED,
+    WIRE_REPLY,
     WIRE_REFUSAL,
     WIRE_DAMAGED, /* a line that was not JSON, and is skipped */
+};
+
+/* A piece of the answer to a named request. */
+struct wire_reply {
+    const char *error; /* why the app refused; "" when it did not */
+    size_t size;       /* of the whole answer */
+    size_t offset;
+    size_t count; /* offset + count is at most size */
+    const uint8_t *bytes;
 };
 
 /* A batch comes out as one message a row. Pointers are valid during the callback only. */
@@ -31,7 +41,7 @@ struct wire_message {
     int64_t frame;       /* the frame's number, from WIRE_FRAME to WIRE_MARK */
     int64_t time_us;     /* FRAME: begin; GPU_TIME: done, or UNKNOWN; SHOWN */
     int64_t duration_ns; /* FRAME: CPU; SWAP; GPU_TIME */
-    int64_t id;          /* PING, PONG, SYNCED; DETAIL: the slot */
+    int64_t id;          /* PING, PONG, SYNCED, REPLY; DETAIL: the slot */
     int64_t value;       /* DETAIL */
     bool after_pause;    /* FRAME */
     union {
@@ -40,6 +50,7 @@ struct wire_message {
         const struct detail_names *names;
         const struct frame_state *state;
         const struct device_state *device;
+        const struct wire_reply *reply;
         const char *text; /* MARK, REFUSAL */
     };
 };

@@ -1,12 +1,20 @@
 pkg_search_module(CURSES REQUIRED IMPORTED_TARGET ncursesw ncurses)
+pkg_check_modules(PNG REQUIRED IMPORTED_TARGET libpng)
+
+add_custom_target(framemon_revision
+    COMMAND ${CMAKE_COMMAND} -DSOURCE=${PROJECT_SOURCE_DIR}
+        -DOUTPUT=${CMAKE_CURRENT_BINARY_DIR}/revision.h -P ${CMAKE_CURRENT_SOURCE_DIR}/revision.cmake
+    BYPRODUCTS revision.h)
 
 # All but main(), so that tests can link it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.c)
 add_library(framemon_viewer STATIC ${sources})
-target_include_directories(framemon_viewer PUBLIC .)
+add_dependencies(framemon_viewer framemon_revision)
+target_include_directories(framemon_viewer PUBLIC . PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(framemon_viewer PUBLIC FRAMEMON_VERSION="${PROJECT_VERSION}")
-target_link_libraries(framemon_viewer PUBLIC framemon_transports PRIVATE PkgConfig::CURSES)
+target_link_libraries(framemon_viewer PUBLIC framemon_transports
+    PRIVATE PkgConfig::CURSES PkgConfig::PNG)
 
 add_executable(framemon main.c)
 target_link_libraries(framemon PRIVATE framemon_viewer)

@@ -8,7 +8,12 @@
 #include "commands/commands.h"
 #include "text.h"
 
-static const struct command *const named_commands[] = {&snapshot_command};
+static const struct command *const named_commands[] = {
+    &snapshot_command,
+&bench_command,
+&show_command,
+&gate_command,
+};
 
 static const char target_help[] =
     "\n"
@@ -67,13 +72,10 @@ int main(int argc, char **argv)
     struct options options;
     char problem[512];
     if (!options_parse(&options, command->option_groups, argc, argv, command_index, problem,
-                       sizeof problem)) {
-        fprintf(stderr, "framemon: %s\nSee 'framemon %s%s--help'.\n", problem, command->name,
-                command_index ? " " : "");
-        return EXIT_USAGE;
-    }
+                       sizeof problem))
+        return (int)command_misused(command, problem);
     if (options.wants_help)
-        printf("%s%s", command->help, target_help);
+        printf("%s%s", command->help, command->option_groups & OPTIONS_TARGET ? target_help : "");
     else if (options.wants_version)
         printf("framemon %s\n", FRAMEMON_VERSION);
     else

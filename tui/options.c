@@ -1,153 +1,10 @@
 #include "options.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
+#include "option_table.h"
 #include "text.h"
-
-/* Each reader returns NULL, or what the option takes. */
-
-static bool read_whole(const char *text, double least, double most, int64_t *whole)
-{
-    double number = 0;
-    bool fine = text_to_number(text, &number) && number >= least && number <= most &&
-                number == floor(number);
-    *whole = fine ? (int64_t)number : 0;
-    return fine;
-}
-
-static const char *read_scene(struct options *options, const char *value)
-{
-    options->scene = value;
-    return NULL;
-}
-
-static const char *read_package(struct options *options, const char *value)
-{
-    options->package = value;
-    return NULL;
-}
-
-static const char *read_mode(struct options *options, const char *value)
-{
-    options->mode = value;
-    return strcmp(value, "paced") == 0 || strcmp(value, "uncapped") == 0 ? NULL
-                                                                         : "paced or uncapped";
-}
-
-static const char *read_size(struct options *options, const char *value)
-{
-    char width_text[16];
-    int64_t width = 0;
-    int64_t height = 0;
-    size_t split = strcspn(value, "xX");
-    TEXT_SET(width_text, "%.*s", (int)split, value);
-    if (!value[split] || !read_whole(width_text, 1, 16384, &width) ||
-        !read_whole(value + split + 1, 1, 16384, &height))
-        return "WIDTHxHEIGHT, each from 1 to 16384, such as 1280x720";
-    options->width = (uint32_t)width;
-    options->height = (uint32_t)height;
-    return NULL;
-}
-
-static const char *read_settings(struct options *options, const char *value)
-{
-    static const char form[] = "NAME=NUMBER, with commas between, such as load=2,in_flight=1";
-    for (const char *item = value;; item += strcspn(item, ",") + 1) {
-        char pair[2 * NAME_SIZE];
-        size_t length = strcspn(item, ",");
-        TEXT_SET(pair, "%.*s", (int)length, item);
-        char *equals = strchr(pair, '=');
-        if (options->setting_count == MAX_SETTINGS)
-            return "at most 16 settings";
-        struct setting_value *setting = &options->settings[options->setting_count++];
-        if (length >= sizeof pair || !equals || equals == pair ||
-            !text_to_number(equals + 1, &setting->value))
-            return form;
-        *equals = '\0';
-        TEXT_CLEAN(setting->name, pair);
-        if (!item[length])
-            return NULL;
-    }
-}
-
-static const char *read_tag(struct options *options, const char *value)
-{
-    TEXT_CLEAN(options->tag, value);
-    return strlen(value) < sizeof options->tag ? NULL : "a text of at most 47 bytes";
-}
-
-static const char *read_budget(struct options *options, const char *value)
-{
-    double budget_ms = 0;
-    if (!text_to_number(value, &budget_ms) || budget_ms < 0.1 || budget_ms > 1000)
-        return "milliseconds from 0.1 to 1000, such as 33.3";
-    options->budget_ns = llround(budget_ms * 1e6);
-    return NULL;
-}
-
-static const char *read_pid(struct options *options, const char *value)
-{
-    return read_whole(value, 1, INT32_MAX, &options->pid) ? NULL : "a process id";
-}
-
-static const char *read_timeout(struct options *options, const char *value)
-{
-    bool fine = text_to_number(value, &options->timeout_seconds) && options->timeout_seconds > 0 &&
-                options->timeout_seconds <= 1e7;
-    return fine ? NULL : "a number of seconds above 0";
-}
-
-static const char *read_baseline(struct options *options, const char *value)
-{
-    options->baseline = value;
-    return NULL;
-}
-
-static const char *read_frames(struct options *options, const char *value)
-{
-    return read_whole(value, 1, 1e6, &options->frames) ? NULL : "a number from 1 to 1000000";
-}
-
-static const char *read_skip(struct options *options, const char *value)
-{
-    return read_whole(value, 0, 1e6, &options->skip) ? NULL : "a number from 0 to 1000000";
-}
-
-static const char *read_output(struct options *options, const char *value)
-{
-    options->output = value;
-    return value[0] ? NULL : "a file's name, or - for standard output";
-}
-
-/* By hand, since getopt takes abbreviations, which every later option would put at risk. */
-static const struct option {
-    const char *name;
-    enum option_group group;
-    const char *(*read)(struct options *options, const char *value);
-} option_table[] = {
-    {"--scene", OPTIONS_TARGET, read_scene},       {"--mode", OPTIONS_TARGET, read_mode},
-    {"--size", OPTIONS_TARGET, read_size},         {"--set", OPTIONS_TARGET, read_settings},
-    {"--tag", OPTIONS_TARGET, read_tag},           {"--budget", OPTIONS_TARGET, read_budget},
-    {"--pid", OPTIONS_TARGET, read_pid},           {"--timeout", OPTIONS_TARGET, read_timeout},
-    {"--baseline", OPTIONS_TARGET, read_baseline}, {"--frames", OPTIONS_MEASURE, read_frames},
-    {"--skip", OPTIONS_MEASURE, read_skip},        {"--output", OPTIONS_MEASURE, read_output},
-    {"-o", OPTIONS_MEASURE, read_output},          {"--app", OPTIONS_TARGET, read_package},
-};
-
-/* *value is what follows '=', or NULL when the value is the next argument. */
-static const struct option *find_option(const char *argument, const char **value)
-{
-    for (size_t i = 0; i < COUNT_OF(option_table); i++) {
-        const char *rest = text_after(argument, option_table[i].name);
-        if (rest && (*rest == '\0' || *rest == '=')) {
-            *value = *rest ? rest + 1 : NULL;
-            return &option_table[i];
-        }
-    }
-    return NULL;
-}
 
 int options_find_word(int argc, char **argv)
 {
@@ -155,11 +12,14 @@ int options_find_word(int argc, char **argv)
         const char *value = NULL;
         if (argv[i][0] != '-')
             return i;
-        if (find_option(argv[i], &value) && !value)
+        const struct option *option = option_find(argv[i], &value);
+        if (option && option->read && !value)
             i++;
     }
     return 0;
 }
+
+enum { TAKES_TARGET = OPTIONS_TARGET | OPTIONS_TARGET_MAY_LACK };
 
 struct parser {
     struct options *options;
@@ -169,30 +29,59 @@ struct parser {
     size_t problem_size;
 };
 
+static const char *commands_of(enum option_group group)
+{
+    switch (group) {
+    case OPTIONS_MEASURE:
+        return "framemon snapshot and framemon bench";
+    case OPTIONS_SUITE:
+        return "framemon bench";
+    case OPTIONS_SHOW:
+        return "framemon show";
+    case OPTIONS_GATE:
+        return "framemon gate";
+    default:
+        return "the commands that take a target";
+    }
+}
+
+static void take_word(struct parser *parser, const char *word, const char *shown)
+{
+    struct options *options = parser->options;
+    if ((parser->groups & OPTIONS_FILES) && options->file_count < MOST_FILES)
+        options->files[options->file_count++] = word;
+    else if (parser->groups & OPTIONS_FILES)
+        snprintf(parser->problem, parser->problem_size, "give at most %d files", MOST_FILES);
+    else if (!(parser->groups & TAKES_TARGET))
+        snprintf(parser->problem, parser->problem_size, "this command has no use for '%s'", shown);
+    else if (parser->target)
+        snprintf(parser->problem, parser->problem_size, "'%s' is a second target; give one", shown);
+    else
+        parser->target = word;
+}
+
 /* Returns how many arguments it used, or 0 with the problem written. `next` may be NULL. */
 static int parse_argument(struct parser *parser, const char *argument, const char *next)
 {
     char shown[TEXT_SIZE];
     const char *value = NULL;
-    const struct option *option = find_option(argument, &value);
+    const struct option *option = option_find(argument, &value);
     TEXT_CLEAN(shown, argument);
     if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
         parser->options->wants_help = true;
     } else if (strcmp(argument, "--version") == 0) {
         parser->options->wants_version = true;
-    } else if (strcmp(argument, "--install") == 0 && (parser->groups & OPTIONS_TARGET)) {
-        parser->options->may_install = true;
-    } else if (strcmp(argument, "--layer") == 0 && (parser->groups & OPTIONS_TARGET)) {
-        parser->options->uses_layer = true;
-    } else if (argument[0] != '-' && !parser->target) {
-        parser->target = argument;
     } else if (argument[0] != '-') {
-        snprintf(parser->problem, parser->problem_size, "'%s' is a second target; give one", shown);
+        take_word(parser, argument, shown);
     } else if (!option) {
         snprintf(parser->problem, parser->problem_size, "there is no option '%s'", shown);
     } else if (!(option->group & parser->groups)) {
-        snprintf(parser->problem, parser->problem_size, "%s is an option of framemon snapshot",
-                 option->name);
+        snprintf(parser->problem, parser->problem_size, "%s is an option of %s", option->name,
+                 commands_of(option->group));
+    } else if (!option->read && value) {
+        snprintf(parser->problem, parser->problem_size, "%s takes no value", option->name);
+    } else if (!option->read) {
+        *(bool *)((char *)parser->options + option->switch_offset) = true;
     } else if (!value && !next) {
         snprintf(parser->problem, parser->problem_size, "%s needs a value", option->name);
     } else {
@@ -219,6 +108,8 @@ static bool choose_target(const struct parser *parser)
                                       options->may_install, options->uses_layer);
     if (!options->has_target && !(parser->groups & OPTIONS_TARGET_MAY_LACK))
         wrong = "name a target, such as local or adb; 'framemon devices' lists what there is";
+    if (options->mode && strcmp(options->mode, "both") == 0 && !(parser->groups & OPTIONS_SUITE))
+        wrong = "--mode both is for framemon bench; give paced or uncapped";
     if (wrong)
         snprintf(parser->problem, parser->problem_size, "%s", wrong);
     options->target.width = options->width;
@@ -229,7 +120,7 @@ static bool choose_target(const struct parser *parser)
 bool options_parse(struct options *options, uint32_t groups, int argc, char **argv,
                    int command_index, char *problem, size_t problem_size)
 {
-    *options = (struct options){.timeout_seconds = 30, .frames = 240, .skip = 30};
+    *options = (struct options){.timeout_seconds = 30, .frames = UNKNOWN, .skip = UNKNOWN, .runs = 3, .tolerance = 0.15};
     struct parser parser = {options, groups, NULL, problem, problem_size};
     problem[0] = '\0';
     for (int i = 1, used = 1; i < argc; i += used) {
@@ -237,5 +128,10 @@ bool options_parse(struct options *options, uint32_t groups, int argc, char **ar
         if (used == 0)
             return false;
     }
-    return options->wants_help || options->wants_version || choose_target(&parser);
+    /* An adaptive run measures each scene many times. */
+    if (options->frames == UNKNOWN)
+        options->frames = options->is_adaptive ? 60 : 240;
+    if (options->skip == UNKNOWN)
+        options->skip = options->is_adaptive ? 10 : 30;
+    return options->wants_help || options->wants_version || !(groups & TAKES_TARGET) || choose_target(&parser);
 }

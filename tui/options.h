@@ -1,16 +1,27 @@
 /* The command line, parsed. */
 #pragma once
 
-#include "facts.h"
+#include "analysis/judge.h"
 #include "target.h"
 
-enum exit_status { EXIT_FINE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2 };
+enum exit_status { EXIT_FINE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_SLOWER = 3, EXIT_RENDERING = 4, };
 
 /* Groups of options; each command says which it takes. */
 enum option_group {
     OPTIONS_TARGET = 1 << 0,
     OPTIONS_MEASURE = 1 << 1,         /* --frames, --skip, --output */
     OPTIONS_TARGET_MAY_LACK = 1 << 2, /* the command also runs without one */
+    OPTIONS_SUITE = 1 << 3,
+    OPTIONS_FILES = 1 << 4, /* its words name files, not a target */
+    OPTIONS_SHOW = 1 << 5,
+    OPTIONS_GATE = 1 << 6,
+};
+
+enum { MOST_FILES = 64, MOST_LIMITS = 16 };
+
+struct limit {
+    struct figure figure;
+    double most;
 };
 
 /* Strings point into argv, and are NULL when not given. */
@@ -31,10 +42,30 @@ struct options {
     int64_t budget_ns; /* 0 to follow the device */
     double timeout_seconds;
     const char *baseline;
+    bool takes_control; /* other viewers only watch. No option: the command sets it */
 
     int64_t frames;
     int64_t skip;
     const char *output;
+
+    int64_t runs;
+    double scene_seconds;       /* 0 when not given */
+    struct setting_value ab[2]; /* nameless when not given */
+    bool one_by_one;
+    bool is_adaptive;
+    bool takes_screenshots;
+
+    size_t file_count;
+    const char *files[MOST_FILES];
+    bool as_json;
+    bool as_markdown;
+
+    double tolerance; /* a share, not a percentage */
+    size_t limit_count;
+    struct limit limits[MOST_LIMITS];
+    bool ignores_pixels;
+    bool allows_other_device;
+    bool allows_other_size;
 
     bool wants_help;
     bool wants_version;

@@ -6,8 +6,9 @@
 
 #include "analysis/describe.h"
 
-static void check_scene(const char *name, const struct app_facts *app, char *wrong, size_t size)
+void session_check_scene(const struct session *session, const char *name, char *wrong, size_t size)
 {
+    const struct app_facts *app = &session->timeline->app;
     char shown[NAME_SIZE];
     const struct scene_info *scene = app_facts_scene(app, name);
     TEXT_CLEAN(shown, name);
@@ -21,9 +22,10 @@ static void check_scene(const char *name, const struct app_facts *app, char *wro
         text_append(wrong, size, "%s%s", i ? ", " : "", app->scenes[i].name);
 }
 
-static void check_setting(const struct setting_value *wanted, const struct app_facts *app,
-                          char *wrong, size_t size)
+void session_check_setting(const struct session *session, const struct setting_value *wanted,
+                           char *wrong, size_t size)
 {
+    const struct app_facts *app = &session->timeline->app;
     const struct setting_info *setting = app_facts_setting(app, wanted->name);
     if (setting && (wanted->value < setting->min || wanted->value > setting->max))
         text_append(wrong, size, "%s goes from %s to %s", setting->name,
@@ -37,9 +39,10 @@ static void check_setting(const struct setting_value *wanted, const struct app_f
 }
 
 /* Leaves `wrong` empty when the app can do all that the options ask. */
-static void check_options(const struct options *options, const struct app_facts *app, char *wrong,
-                          size_t size)
+static void check_options(const struct session *session, char *wrong, size_t size)
 {
+    const struct options *options = session->options;
+    const struct app_facts *app = &session->timeline->app;
     if (options->pid && app->pid != options->pid)
         text_append(wrong, size, "the app there is not process %" PRId64 "; leave out --pid",
                     options->pid);
@@ -50,19 +53,25 @@ static void check_options(const struct options *options, const struct app_facts 
         text_append(wrong, size, "%s does not let viewers change its size; leave out --size",
                     app->name);
     else if (options->scene)
-        check_scene(options->scene, app, wrong, size);
+        session_check_scene(session, options->scene, wrong, size);
     for (size_t i = 0; i < options->setting_count && !wrong[0]; i++)
-        check_setting(&options->settings[i], app, wrong, size);
+        session_check_setting(session, &options->settings[i], wrong, size);
+}
+
+void session_refuse_options(struct session *session, const char *wrong)
+{
+    session->options_are_wrong = true;
+    link_fail(session->link, wrong);
 }
 
 static void set_up_run(struct session *session)
 {
     const struct options *options = session->options;
     char wrong[PROBLEM_SIZE] = "";
-    check_options(options, &session->timeline->app, wrong, sizeof wrong);
-    session->options_are_wrong = wrong[0] != '\0';
+    check_options(session, wrong, sizeof wrong);
+    session->options_are_wrong = false;
     if (wrong[0]) {
-        link_fail(session->link, wrong);
+        session_refuse_options(session, wrong);
         return;
     }
     if (options->width)
@@ -84,12 +93,17 @@ static void on_message(void *user, const struct wire_message *message)
     session->messages++;
     timeline_feed(session->timeline, message, (int64_t)uv_now(session->loop) * 1000);
     if (message->type == WIRE_HELLO) {
+        session->hellos++;
         session->awaited_sync = 0;
+        if (session->options->takes_control)
+            link_send(session->link, "lock");
         if (session->timeline->run_is_new)
             set_up_run(session);
     } else if (message->type == WIRE_SYNCED && message->id == session->awaited_sync) {
         session->awaited_sync = 0;
         timeline_start_stretch(session->timeline);
+    } else if (message->type == WIRE_REPLY) {
+        reply_add(&session->reply, message);
     } else if (message->type == WIRE_REFUSAL) {
         session->events->on_complaint(session->user, message->text, true);
     } else if (message->type == WIRE_DAMAGED) {
@@ -137,6 +151,7 @@ void session_free(struct session *session)
     timeline_destroy(session->timeline);
     session->timeline = NULL;
     baseline_clear(&session->baseline);
+    reply_free(&session->reply);
 }
 
 void session_sync(struct session *session)
@@ -145,42 +160,48 @@ void session_sync(struct session *session)
     link_send(session->link, "sync %" PRId64, session->awaited_sync);
 }
 
+void session_request(struct session *session, const char *name)
+{
+    link_send(session->link, "request %" PRId64 " %s", reply_await(&session->reply), name);
+}
+
 bool session_is_settled(const struct session *session)
 {
     return session->awaited_sync == 0 && !session->timeline->stretch_is_due;
 }
 
-static void find_size_problem(const struct options *options, const struct frame_state *state,
-                              struct problem_list *problems)
+struct measurement *session_measurement(const struct options *options)
 {
-    if (!options->width || state->width == UNKNOWN ||
-        (state->width == options->width && state->height == options->height))
-        return;
-    struct problem *problem = problem_add(problems, "surface_mismatch", state->scene);
-    TEXT_SET(problem->detail, "asked for %" PRIu32 "x%" PRIu32 ", drew %" PRId64 "x%" PRId64,
-             options->width, options->height, state->width, state->height);
+    struct measurement *measurement = measurement_create();
+    if (!measurement)
+        return NULL;
+    artifact_stamp(measurement);
+    TEXT_SET(measurement->target_kind, "%s", target_kind_name(options->target.kind));
+    TEXT_SET(measurement->tag, "%s", options->tag);
+    measurement->budget_override_ns = options->budget_ns;
+    return measurement;
 }
 
-struct artifact session_artifact(const struct session *session, const struct timeline *timeline,
-                                 const struct result *results, size_t count,
-                                 struct problem_list *problems)
+struct measurement *session_snapshot(const struct session *session, const struct timeline *timeline,
+                                     const struct result *results, size_t count)
 {
     const struct options *options = session->options;
-    gpu_find_problems(&timeline->gpu, problems);
+    struct measurement *measurement = session_measurement(options);
+    if (!measurement)
+        return NULL;
+    measurement->app = timeline->app;
+    measurement->gpu = timeline->gpu;
+    gpu_find_problems(&timeline->gpu, &measurement->problems);
     for (size_t i = 0; i < count; i++) {
-        result_find_problems(&results[i], problems);
-        find_size_problem(options, &results[i].state, problems);
+        result_find_problems(&results[i], &measurement->problems);
+        if (options->width)
+            result_check_size(&results[i], options->width, options->height, &measurement->problems);
+        if (!measurement_add_result(measurement, &results[i])) {
+            measurement_destroy(measurement);
+            return NULL;
+        }
     }
-    return (struct artifact){
-        .created = time(NULL),
-        .target_kind = target_kind_name(options->target.kind),
-        .tag = options->tag,
-        .budget_override_ns = options->budget_ns,
-        .timeline = timeline,
-        .results = results,
-        .result_count = count,
-        .problems = problems,
-    };
+    return measurement;
 }
 
 enum exit_status session_report_failure(const struct session *session, const char *reason)

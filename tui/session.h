@@ -5,6 +5,7 @@
 #include "artifacts/artifact.h"
 #include "link.h"
 #include "options.h"
+#include "reply.h"
 
 struct session_events {
     void (*on_status)(void *user);
@@ -18,6 +19,8 @@ struct session {
     struct link *link;             /* owned; NULL once stopped */
     struct baseline baseline;      /* owned */
     uint64_t messages;             /* so far; tells whether anything has changed */
+    uint64_t hellos;               /* so far: one for each connection */
+    struct reply reply;            /* owned; to the last request */
     bool options_are_wrong;        /* for this app, which is why the link ended */
 
     uv_loop_t *loop;
@@ -40,14 +43,27 @@ void session_free(struct session *session);
 /* Marks the commands sent so far. Once the app has obeyed them, a new stretch begins. */
 void session_sync(struct session *session);
 
+/* Asks the app, which must take requests. Its answer gathers in `reply`. */
+void session_request(struct session *session, const char *name);
+
+/* Each appends to `wrong` why the app cannot do this, if it cannot. */
+void session_check_scene(const struct session *session, const char *name, char *wrong, size_t size);
+void session_check_setting(const struct session *session, const struct setting_value *wanted,
+                           char *wrong, size_t size);
+
+/* Ends the link because the options ask what this app cannot do. */
+void session_refuse_options(struct session *session, const char *wrong);
+
 /* Whether the newest frame was drawn after all that was asked for took effect. */
 bool session_is_settled(const struct session *session);
 
-/* An artifact of these results, as the options describe it. What is doubtful about them is added
- * to `problems`. It borrows all of its arguments. */
-struct artifact session_artifact(const struct session *session, const struct timeline *timeline,
-                                 const struct result *results, size_t count,
-                                 struct problem_list *problems);
+/* A measurement without results, made now and as the options describe it. For the caller to
+ * destroy; NULL when memory is short. */
+struct measurement *session_measurement(const struct options *options);
+
+/* Likewise, with these results from this timeline and what is doubtful about them. */
+struct measurement *session_snapshot(const struct session *session, const struct timeline *timeline,
+                                     const struct result *results, size_t count);
 
 /* After a stop: prints why the link ended and the program's last lines, and gives the exit status.
  */

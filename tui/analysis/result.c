@@ -29,12 +29,23 @@ struct problem *problem_add(struct problem_list *problems, const char *kind, con
     if (problems->count < MAX_PROBLEMS)
         problems->count++;
     struct problem *problem = &problems->items[problems->count - 1];
-    *problem = (struct problem){.kind = kind};
+    *problem = (struct problem){0};
+    TEXT_SET(problem->kind, "%s", kind);
     TEXT_SET(problem->scene, "%s", scene);
     return problem;
 }
 
-static bool was_throttled(const struct result *result)
+bool problem_next_line(const char **rest, char line[PROBLEM_OUTPUT_SIZE])
+{
+    size_t length = strcspn(*rest, "\n");
+    if (!**rest)
+        return false;
+    text_clean(line, length + 1, *rest);
+    *rest += length + ((*rest)[length] == '\n');
+    return true;
+}
+
+bool result_was_throttled(const struct result *result)
 {
     return result->before.figures[DEVICE_THROTTLED] > 0 ||
            result->after.figures[DEVICE_THROTTLED] > 0;
@@ -63,10 +74,22 @@ void result_find_problems(const struct result *result, struct problem_list *prob
         TEXT_SET(problem->detail, "the %s median is under 20 ticks of its %" PRId64 " ns clock",
                  metric_name(metric), result->resolution_ns[metric]);
     }
-    if (was_throttled(result)) {
+    if (result_was_throttled(result)) {
         problem = problem_add(problems, "throttled", scene);
         TEXT_SET(problem->detail, "the device was slowing itself down");
     }
+}
+
+void result_check_size(const struct result *result, int64_t width, int64_t height,
+                       struct problem_list *problems)
+{
+    const struct frame_state *state = &result->state;
+    if (state->width == UNKNOWN ||
+        (state->width == width && state->height == height))
+        return;
+    struct problem *problem = problem_add(problems, "surface_mismatch", state->scene);
+    TEXT_SET(problem->detail, "asked for %" PRId64 "x%" PRId64 ", drew %" PRId64 "x%" PRId64, width,
+             height, state->width, state->height);
 }
 
 void gpu_find_problems(const struct gpu_facts *gpu, struct problem_list *problems)
@@ -77,14 +100,20 @@ void gpu_find_problems(const struct gpu_facts *gpu, struct problem_list *problem
     describe_timer_check(gpu, problem->detail, sizeof problem->detail);
 }
 
+bool results_share_source(const struct result *a, const struct result *b, enum metric metric)
+{
+    if (metric == METRIC_GPU)
+        return strcmp(a->state.gpu_source, b->state.gpu_source) == 0;
+    return metric == METRIC_CPU || strcmp(a->state.interval_source, b->state.interval_source) == 0;
+}
+
 struct change result_change(const struct result *baseline, const struct result *now,
                             enum metric metric)
 {
     const struct distribution *before = &baseline->summary.metrics[metric];
     const struct distribution *after = &now->summary.metrics[metric];
-    bool sources_differ = strcmp(baseline->state.gpu_source, now->state.gpu_source) != 0;
     if (!(before->p50 > 0) || after->count < FEWEST_FRAMES ||
-        (metric == METRIC_GPU && sources_differ))
+        !results_share_source(baseline, now, metric))
         return (struct change){CHANGE_UNKNOWN, (double)NAN};
 
     /* The same work differs more between two launches than within one. */
@@ -122,9 +151,9 @@ static void device_caveats(const struct result *baseline, const struct result *n
             text_append(text, size, "%s%s %.0f MHz, was %.0f", separator(text),
                         device_figures[clock].label, now_mhz, then_mhz);
     }
-    if (was_throttled(baseline) != was_throttled(now))
+    if (result_was_throttled(baseline) != result_was_throttled(now))
         text_append(text, size, "%s%s", separator(text),
-                    was_throttled(now) ? "throttled now" : "throttled then");
+                    result_was_throttled(now) ? "throttled now" : "throttled then");
 }
 
 void result_caveats(const struct result *baseline, const struct result *now, char *text,
@@ -133,11 +162,12 @@ void result_caveats(const struct result *baseline, const struct result *now, cha
     const struct frame_state *then = &baseline->state;
     text[0] = '\0';
     device_caveats(baseline, now, text, size);
-    if (then->width != UNKNOWN &&
-        (then->width != now->state.width || then->height != now->state.height))
+    if (then->width != UNKNOWN && !frame_state_same_size(then, &now->state))
         text_append(text, size, "%ssize was %" PRId64 "x%" PRId64, separator(text), then->width,
                     then->height);
-    if (strcmp(then->gpu_source, now->state.gpu_source) != 0)
+    if (!results_share_source(baseline, now, METRIC_INTERVAL))
+        text_append(text, size, "%sinterval source was %s", separator(text), then->interval_source);
+    if (!results_share_source(baseline, now, METRIC_GPU))
         text_append(text, size, "%sGPU source was %s", separator(text), then->gpu_source);
     if (frame_state_mode(then) && frame_state_mode(then) != frame_state_mode(&now->state))
         text_append(text, size, "%swas %s", separator(text), frame_state_mode(then));

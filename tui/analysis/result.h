@@ -17,13 +17,20 @@ struct result {
 void result_of(const struct timeline *timeline, struct span span, int64_t override_ns,
                enum summary_depth depth, struct result *result);
 
+bool result_was_throttled(const struct result *result);
+
+enum { PROBLEM_OUTPUT_SIZE = 1024 };
+
 struct problem {
-    const char *kind; /* a literal */
-    char scene[NAME_SIZE];
+    char kind[NAME_SIZE];
+    char scene[NAME_SIZE]; /* these three are "" where the problem is not of one */
+    char mode[NAME_SIZE];
+    char variant[2 * NAME_SIZE];
     char detail[2 * TEXT_SIZE];
+    char last_output[PROBLEM_OUTPUT_SIZE]; /* of an app that failed; each line ends in a newline */
 };
 
-enum { MAX_PROBLEMS = 256 };
+enum { MAX_PROBLEMS = 512 };
 
 struct problem_list {
     size_t count;
@@ -33,7 +40,14 @@ struct problem_list {
 /* The caller writes the detail. A full list reuses its last place. */
 struct problem *problem_add(struct problem_list *problems, const char *kind, const char *scene);
 
+/* Copies the line of a `last_output` that *rest points at, and moves on. False at its end. */
+bool problem_next_line(const char **rest, char line[PROBLEM_OUTPUT_SIZE]);
+
 void result_find_problems(const struct result *result, struct problem_list *problems);
+
+/* For a size that was asked for and not drawn. */
+void result_check_size(const struct result *result, int64_t width, int64_t height,
+                       struct problem_list *problems);
 void gpu_find_problems(const struct gpu_facts *gpu, struct problem_list *problems);
 
 enum change_kind { CHANGE_UNKNOWN, CHANGE_NOISE, CHANGE_SLOWER, CHANGE_FASTER };
@@ -43,7 +57,9 @@ struct change {
     double percent; /* of the baseline's median */
 };
 
-/* GPU times from two sources are not compared. */
+bool results_share_source(const struct result *a, const struct result *b, enum metric metric);
+
+/* Times from two sources are not compared. */
 struct change result_change(const struct result *baseline, const struct result *now,
                             enum metric metric);
 

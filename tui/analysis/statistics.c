@@ -54,22 +54,28 @@ double percentile(double *values, size_t count, double share)
     return count > 0 ? percentile_after(values, count, 0, share) : (double)NAN;
 }
 
+static double standard_deviation(const double *values, size_t count)
+{
+    double mean = 0;
+    double squares = 0;
+    for (size_t i = 0; i < count; i++)
+        mean += values[i] / (double)count;
+    for (size_t i = 0; i < count; i++)
+        squares += (values[i] - mean) * (values[i] - mean);
+    return count > 1 ? sqrt(squares / (double)(count - 1)) : (double)NAN;
+}
+
 static double noise_of(double *values, size_t count)
 {
     if (count < NOISE_BLOCKS)
         return (double)NAN;
     double medians[NOISE_BLOCKS];
-    double mean = 0;
     for (size_t block = 0; block < NOISE_BLOCKS; block++) {
         size_t first = count * block / NOISE_BLOCKS;
         size_t end = count * (block + 1) / NOISE_BLOCKS;
         medians[block] = percentile(values + first, end - first, 0.5);
-        mean += medians[block] / NOISE_BLOCKS;
     }
-    double squares = 0;
-    for (size_t block = 0; block < NOISE_BLOCKS; block++)
-        squares += (medians[block] - mean) * (medians[block] - mean);
-    return sqrt(squares / (NOISE_BLOCKS - 1));
+    return standard_deviation(medians, NOISE_BLOCKS);
 }
 
 struct distribution distribution_of(double *values, size_t count)
@@ -97,4 +103,43 @@ double low_1pct_fps(double *intervals_ms, size_t count)
     for (size_t i = count - slowest; i < count; i++)
         sum_ms += intervals_ms[i];
     return sum_ms > 0 ? 1000 * (double)slowest / sum_ms : (double)NAN;
+}
+
+struct scatter scatter_of(double *values, size_t count)
+{
+    struct scatter scatter = {.lowest = (double)NAN, .highest = (double)NAN};
+    for (size_t i = 0; i < count; i++) {
+        scatter.lowest = fmin(scatter.lowest, values[i]);
+        scatter.highest = fmax(scatter.highest, values[i]);
+        if (!isnan(values[i]))
+            values[scatter.count++] = values[i];
+    }
+    scatter.deviation = standard_deviation(values, scatter.count);
+    scatter.median = percentile(values, scatter.count, 0.5);
+    return scatter;
+}
+
+struct distribution distribution_of_runs(const struct distribution *const *runs, size_t count)
+{
+    double p50[MOST_RUNS];
+    double p95[MOST_RUNS];
+    double p99[MOST_RUNS];
+    double noise[MOST_RUNS];
+    struct distribution all = {.max = (double)NAN};
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (runs[i]->count == 0)
+            continue;
+        all.count += runs[i]->count;
+        all.max = fmax(all.max, runs[i]->max);
+        p50[known] = runs[i]->p50;
+        p95[known] = runs[i]->p95;
+        p99[known] = runs[i]->p99;
+        noise[known++] = runs[i]->noise;
+    }
+    all.p50 = scatter_of(p50, known).median;
+    all.p95 = scatter_of(p95, known).median;
+    all.p99 = scatter_of(p99, known).median;
+    all.noise = scatter_of(noise, known).median;
+    return all;
 }

@@ -25,3 +25,19 @@ struct distribution distribution_of(double *values, size_t count);
 
 /* 1000 over the mean of the slowest ceil(count / 100) intervals. */
 double low_1pct_fps(double *intervals_ms, size_t count);
+
+/* One figure over several runs. Unknown values are left out; with none, the rest is NAN. */
+struct scatter {
+    size_t count;
+    double median;
+    double lowest;
+    double highest;
+    double deviation; /* the standard one; NAN for one value */
+};
+
+struct scatter scatter_of(double *values, size_t count);
+
+enum { MOST_RUNS = 100 };
+
+/* The median of each figure of at most MOST_RUNS runs, but the highest of their maxima. */
+struct distribution distribution_of_runs(const struct distribution *const *runs, size_t count);

@@ -30,28 +30,28 @@ static bool cannot_write(const char *path, int cause, char problem[PROBLEM_SIZE]
 
 /* The functions below return 0 or an errno value. */
 
-static int write_all(int fd, const char *text)
+static int write_all(int fd, const char *bytes, size_t size)
 {
-    for (size_t left = strlen(text); left > 0;) {
-        ssize_t count = write(fd, text, left);
+    for (size_t left = size; left > 0;) {
+        ssize_t count = write(fd, bytes, left);
         if (count < 0 && errno != EINTR)
             return errno;
         if (count > 0) {
-            text += count;
+            bytes += count;
             left -= (size_t)count;
         }
     }
     return 0;
 }
 
-static void folder_of(const char *path, char folder[PATH_SIZE])
+void file_folder(const char *path, char folder[PATH_SIZE])
 {
     char copy[PATH_SIZE];
     TEXT_SET(copy, "%s", path);
     snprintf(folder, PATH_SIZE, "%s", dirname(copy));
 }
 
-static int write_temporary(const char *folder, const char *text, char temporary[PATH_SIZE])
+static int write_temporary(const char *folder, const char *bytes, size_t size, char temporary[PATH_SIZE])
 {
     snprintf(temporary, PATH_SIZE, "%s/.framemon-XXXXXX", folder);
     int fd = mkstemp(temporary);
@@ -60,7 +60,7 @@ static int write_temporary(const char *folder, const char *text, char temporary[
     mode_t mask = umask(0);
     umask(mask);
     fchmod(fd, 0666 & ~mask);
-    int cause = write_all(fd, text);
+    int cause = write_all(fd, bytes, size);
     if (cause == 0 && fsync(fd) != 0 && errno != EINVAL)
         cause = errno;
     if (close(fd) != 0 && cause == 0)
@@ -71,24 +71,24 @@ static int write_temporary(const char *folder, const char *text, char temporary[
 }
 
 /* For a pipe or a device, which a rename would destroy. */
-static int write_in_place(const char *path, const char *text)
+static int write_in_place(const char *path, const char *bytes, size_t size)
 {
     int fd = open(path, O_WRONLY | O_CLOEXEC);
     if (fd < 0)
         return errno;
-    int cause = write_all(fd, text);
+    int cause = write_all(fd, bytes, size);
     close(fd);
     return cause;
 }
 
-static int replace(const char *path, const char *text)
+static int replace(const char *path, const char *bytes, size_t size)
 {
     char folder[PATH_SIZE];
     char temporary[PATH_SIZE];
     char *linked = realpath(path, NULL); /* a symbolic link stays, and its file is replaced */
     const char *target = linked ? linked : path;
-    folder_of(target, folder);
-    int cause = write_temporary(folder, text, temporary);
+    file_folder(target, folder);
+    int cause = write_temporary(folder, bytes, size, temporary);
     if (cause == 0 && rename(temporary, target) != 0) {
         cause = errno;
         unlink(temporary);
@@ -97,17 +97,22 @@ static int replace(const char *path, const char *text)
     return cause;
 }
 
-bool file_write(const char *path, const char *text, char problem[PROBLEM_SIZE])
+bool file_is_stream(const char *path)
 {
     struct stat existing;
+    return strcmp(path, "-") == 0 || (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode));
+}
+
+bool file_write(const char *path, const void *bytes, size_t size, char problem[PROBLEM_SIZE])
+{
     int cause = 0;
     if (strcmp(path, "-") == 0) {
         path = "standard output";
-        cause = write_all(STDOUT_FILENO, text);
-    } else if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
-        cause = write_in_place(path, text);
+        cause = write_all(STDOUT_FILENO, bytes, size);
+    } else if (file_is_stream(path)) {
+        cause = write_in_place(path, bytes, size);
     } else {
-        cause = replace(path, text);
+        cause = replace(path, bytes, size);
     }
     return cause == 0 || cannot_write(path, cause, problem);
 }
@@ -131,7 +136,7 @@ bool file_write_new(const char *stem, const char *text, char path[PATH_SIZE],
     char temporary[PATH_SIZE];
     int cause = mkdir(ARTIFACTS_FOLDER, 0777) == 0 || errno == EEXIST ? 0 : errno;
     if (cause == 0)
-        cause = write_temporary(ARTIFACTS_FOLDER, text, temporary);
+        cause = write_temporary(ARTIFACTS_FOLDER, text, strlen(text), temporary);
     if (cause != 0)
         return cannot_write(ARTIFACTS_FOLDER "/", cause, problem);
     cause = EEXIST;
@@ -144,6 +149,11 @@ bool file_write_new(const char *stem, const char *text, char path[PATH_SIZE],
     }
     unlink(temporary);
     return cause == 0 || cannot_write(path, cause, problem);
+}
+
+bool file_make_folder(const char *folder, char problem[PROBLEM_SIZE])
+{
+    return mkdir(folder, 0777) == 0 || errno == EEXIST || cannot_write(folder, errno, problem);
 }
 
 static int check_folder(const char *folder)
@@ -167,7 +177,7 @@ bool file_can_write(const char *path, char problem[PROBLEM_SIZE])
     } else if (stat(path, &existing) == 0 && !S_ISREG(existing.st_mode)) {
         cause = S_ISDIR(existing.st_mode) ? EISDIR : 0;
     } else if (strcmp(path, "-") != 0) {
-        folder_of(path, folder);
+        file_folder(path, folder);
         cause = path[0] && path[strlen(path) - 1] != '/' ? check_folder(folder) : ENOENT;
     }
     return cause == 0 || cannot_write(path, cause, problem);

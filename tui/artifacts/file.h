@@ -9,7 +9,13 @@ enum { PATH_SIZE = 4096, PROBLEM_SIZE = 640 };
 #define ARTIFACTS_FOLDER "artifacts"
 
 /* Writes to `path`, replacing what is there. "-" is standard output. */
-bool file_write(const char *path, const char *text, char problem[PROBLEM_SIZE]);
+bool file_write(const char *path, const void *bytes, size_t size, char problem[PROBLEM_SIZE]);
+
+/* Whether `path` is standard output, a pipe or a device, where a second write replaces nothing. */
+bool file_is_stream(const char *path);
+
+void file_folder(const char *path, char folder[PATH_SIZE]);
+bool file_make_folder(const char *folder, char problem[PROBLEM_SIZE]);
 
 /* Writes artifacts/STEM.json, or STEM-2.json and so on: it never replaces a file. */
 bool file_write_new(const char *stem, const char *text, char path[PATH_SIZE],

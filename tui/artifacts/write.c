@@ -3,9 +3,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 #include "analysis/describe.h"
+#include "analysis/judge.h"
 #include "artifacts/artifact.h"
+#include "revision.h"
 #include "text.h"
 
 static void add_text(cJSON *object, const char *key, const char *text)
@@ -68,10 +71,10 @@ static void add_gpu_timer(cJSON *device, const struct gpu_facts *gpu)
     add_whole(timer, "resolution_ns", gpu->resolution_ns);
 }
 
-static void add_device(cJSON *root, const struct artifact *artifact)
+static void add_device(cJSON *root, const struct measurement *measurement)
 {
-    const struct app_facts *app = &artifact->timeline->app;
-    const struct gpu_facts *gpu = &artifact->timeline->gpu;
+    const struct app_facts *app = &measurement->app;
+    const struct gpu_facts *gpu = &measurement->gpu;
     cJSON *device = cJSON_AddObjectToObject(root, "device");
     add_text(device, "model", app->device.model);
     add_text(device, "os", app->device.os);
@@ -83,25 +86,39 @@ static void add_device(cJSON *root, const struct artifact *artifact)
     add_text(device, "renderer", gpu->renderer);
     add_text(device, "gl_version", gpu->version);
     add_gpu_timer(device, gpu);
-    add_device_state(device, "before", &artifact->results[0].before);
-    add_device_state(device, "after", &artifact->results[artifact->result_count - 1].after);
+    add_device_state(device, "before", &measurement->before);
+    add_device_state(device, "after", &measurement->after);
+}
+
+static void add_size(cJSON *object, int64_t width, int64_t height)
+{
+    const double size[] = {(double)width, (double)height};
+    cJSON_AddItemToObject(object, "size",
+                          width == UNKNOWN ? cJSON_CreateNull() : cJSON_CreateDoubleArray(size, 2));
+}
+
+static void add_settings(cJSON *object, const struct setting_value *values, size_t count)
+{
+    cJSON *settings = cJSON_AddObjectToObject(object, "settings");
+    for (size_t i = 0; i < count; i++)
+        cJSON_AddNumberToObject(settings, values[i].name, values[i].value);
+}
+
+static cJSON *append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    if (cJSON_AddItemToArray(array, object))
+        return object;
+    cJSON_Delete(object);
+    return NULL;
 }
 
 static void add_state(cJSON *object, const struct frame_state *state)
 {
-    add_text(object, "scene", state->scene);
-    add_text(object, "mode", frame_state_mode(state));
     add_text(object, "pacing", state->pacing);
-    if (state->width == UNKNOWN) {
-        cJSON_AddNullToObject(object, "size");
-    } else {
-        const double size[] = {(double)state->width, (double)state->height};
-        cJSON_AddItemToObject(object, "size", cJSON_CreateDoubleArray(size, 2));
-    }
+    add_size(object, state->width, state->height);
     add_rounded(object, "refresh_hz", 1000 / to_ms(state->refresh_ns), 100);
-    cJSON *settings = cJSON_AddObjectToObject(object, "settings");
-    for (size_t i = 0; i < state->setting_count; i++)
-        cJSON_AddNumberToObject(settings, state->settings[i].name, state->settings[i].value);
+    add_settings(object, state->settings, state->setting_count);
 }
 
 static void add_details(cJSON *object, const struct result *result)
@@ -118,10 +135,9 @@ static void add_details(cJSON *object, const struct result *result)
     }
 }
 
-static cJSON *result_to_json(const struct result *result)
+static void add_result(cJSON *object, const struct result *result)
 {
     const struct summary *summary = &result->summary;
-    cJSON *object = cJSON_CreateObject();
     add_state(object, &result->state);
     add_whole(object, "frames", summary->frames);
     add_rounded(object, "fps", summary->fps, 1000);
@@ -139,63 +155,161 @@ static cJSON *result_to_json(const struct result *result)
     add_text(object, "gpu_source", result->state.gpu_source);
     add_whole(object, "gpu_frames", (int64_t)summary->metrics[METRIC_GPU].count);
     add_distribution(object, "swap_ms", &summary->swap);
+    add_distribution(object, "outside_ms", &summary->outside);
     add_distribution(object, "begin_to_gpu_done_ms", &summary->to_gpu_done);
     add_distribution(object, "begin_to_shown_ms", &summary->to_shown);
     add_details(object, result);
     char verdict[TEXT_SIZE] = "";
     describe_verdict(result, verdict, sizeof verdict);
     add_text(object, "verdict", verdict);
-    return object;
+    cJSON_AddBoolToObject(object, "vsync_locked", result_is_locked_to_vsync(result));
+    add_rounded(object, "locked_hz", result_locked_hz(result), 10);
 }
 
-static void format_time(time_t time, bool for_file_name, char text[32])
+static void add_held_load(cJSON *object, double held_load)
 {
-    struct tm utc;
-    gmtime_r(&time, &utc);
-    if (for_file_name)
-        strftime(text, 32, "%Y%m%dT%H%M%SZ", &utc);
-    else
-        strftime(text, 32, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    if (!isnan(held_load))
+        add_rounded(object, "held_load", held_load > 0 ? held_load : (double)NAN, 1e6);
 }
 
-static void add_preamble(cJSON *root, const struct artifact *artifact)
+static void add_runs(cJSON *object, const struct series *series)
 {
-    const struct app_facts *app = &artifact->timeline->app;
-    char created[32];
-    format_time(artifact->created, false, created);
+    cJSON *spread = cJSON_AddObjectToObject(object, "spread_percent");
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        add_rounded(spread, metric_name(metric), 100 * series->spread[metric], 100);
+    add_held_load(object, series->held_load);
+    add_text(object, "picture_hash", series->picture_hash);
+    if (series->picture_hash[0])
+        cJSON_AddBoolToObject(object, "picture_stable", series->picture_is_stable);
+    add_text(object, "screenshot", series->screenshot);
+    cJSON *runs = cJSON_AddArrayToObject(object, "runs");
+    for (size_t i = 0; i < series->run_count; i++) {
+        const struct run *run = &series->runs[i];
+        cJSON *raw = append_object(runs);
+        add_whole(raw, "number", run->number);
+        add_text(raw, "launch", run->result.run_id);
+        add_result(raw, &run->result);
+        add_held_load(raw, run->held_load);
+        add_text(raw, "picture_hash", run->picture_hash);
+        add_device_state(raw, "before", &run->result.before);
+        add_device_state(raw, "after", &run->result.after);
+    }
+}
+
+static void add_interleaved(cJSON *object, const struct series *a, const struct series *b)
+{
+    static const char *const verdicts[] = {[CHANGE_UNKNOWN] = NULL,
+                                           [CHANGE_NOISE] = "noise",
+                                           [CHANGE_SLOWER] = "slower",
+                                           [CHANGE_FASTER] = "faster"};
+    cJSON *versus = cJSON_AddObjectToObject(object, "versus");
+    add_text(versus, "variant", a->variant);
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        struct change change = judge_interleaved(metric, a, b);
+        cJSON *figures = cJSON_AddObjectToObject(versus, metric_name(metric));
+        add_rounded(figures, "percent", change.percent, 100);
+        add_text(figures, "verdict", verdicts[change.kind]);
+    }
+}
+
+static void add_results(cJSON *root, const struct measurement *measurement)
+{
+    cJSON *results = cJSON_AddArrayToObject(root, "results");
+    for (size_t i = 0; i < measurement->series_count; i++) {
+        const struct series *series = &measurement->series[i];
+        const struct series *variant_a = measurement_variant_a(measurement, series);
+        if (series->run_count == 0)
+            continue;
+        cJSON *object = append_object(results);
+        add_text(object, "scene", series->scene);
+        add_text(object, "mode", series->mode);
+        if (series->variant[0])
+            add_text(object, "variant", series->variant);
+        add_result(object, &series->figures);
+        if (variant_a && isnan(series->held_load))
+            add_interleaved(object, variant_a, series);
+        if (measurement->is_suite)
+            add_runs(object, series);
+    }
+}
+
+static void add_problem(cJSON *object, const struct problem *problem)
+{
+    add_text(object, "kind", problem->kind);
+    add_text(object, "scene", problem->scene);
+    if (problem->mode[0])
+        add_text(object, "mode", problem->mode);
+    if (problem->variant[0])
+        add_text(object, "variant", problem->variant);
+    add_text(object, "detail", problem->detail);
+    cJSON *lines = problem->last_output[0] ? cJSON_AddArrayToObject(object, "last_output") : NULL;
+    char line[sizeof problem->last_output];
+    for (const char *rest = problem->last_output; lines && problem_next_line(&rest, line);)
+        cJSON_AddItemToArray(lines, cJSON_CreateString(line));
+}
+
+static void add_suite_config(cJSON *config, const struct measurement *measurement)
+{
+    const struct suite_config *suite = &measurement->suite;
+    add_whole(config, "runs", suite->runs);
+    add_whole(config, "frames", suite->frames);
+    add_whole(config, "skip", suite->skip);
+    add_rounded(config, "scene_seconds", suite->scene_seconds, 1000);
+    add_size(config, suite->width, suite->height);
+    add_settings(config, suite->settings, suite->setting_count);
+    cJSON_AddBoolToObject(config, "one_by_one", suite->one_by_one);
+    cJSON_AddBoolToObject(config, "adaptive", suite->is_adaptive);
+    cJSON_AddBoolToObject(config, "complete", suite->is_complete);
+    cJSON *unsupported = cJSON_AddObjectToObject(config, "unsupported");
+    for (size_t i = 0; i < measurement->app.scene_count; i++) {
+        const struct scene_info *scene = &measurement->app.scenes[i];
+        if (scene->unsupported[0])
+            add_text(unsupported, scene->name, scene->unsupported);
+    }
+}
+
+static void add_preamble(cJSON *root, const struct measurement *measurement)
+{
+    const struct app_facts *app = &measurement->app;
+    int64_t budget_ns = measurement->budget_override_ns;
     add_text(root, "schema", ARTIFACT_SCHEMA);
-    add_text(root, "kind", "snapshot");
-    add_text(root, "created", created);
+    add_text(root, "kind", measurement->is_suite ? "bench" : "snapshot");
+    add_text(root, "created", measurement->created);
     cJSON *tool = cJSON_AddObjectToObject(root, "tool");
     add_text(tool, "name", "framemon");
-    add_text(tool, "version", FRAMEMON_VERSION);
+    add_text(tool, "version", measurement->tool_version);
+    add_text(tool, "revision", measurement->tool_revision);
     add_text(tool, "runtime_version", app->runtime_version);
-    add_device(root, artifact);
+    add_device(root, measurement);
     cJSON *config = cJSON_AddObjectToObject(root, "config");
-    add_text(config, "target", artifact->target_kind);
+    add_text(config, "target", measurement->target_kind);
     add_text(config, "app", app->name);
     add_text(config, "run", app->run_id);
-    add_text(config, "tag", artifact->tag);
-    add_rounded(config, "budget_ms",
-                to_ms(artifact->budget_override_ns ? artifact->budget_override_ns : UNKNOWN), 1000);
+    add_text(config, "tag", measurement->tag);
+    add_rounded(config, "budget_ms", to_ms(budget_ns ? budget_ns : UNKNOWN), 1000);
+    if (measurement->is_suite)
+        add_suite_config(config, measurement);
 }
 
-char *artifact_to_json(const struct artifact *artifact)
+void artifact_stamp(struct measurement *measurement)
+{
+    time_t now = time(NULL);
+    struct tm utc;
+    gmtime_r(&now, &utc);
+    strftime(measurement->created, sizeof measurement->created, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    TEXT_SET(measurement->tool_version, "%s", FRAMEMON_VERSION);
+    TEXT_SET(measurement->tool_revision, "%s", FRAMEMON_REVISION);
+}
+
+/* For the caller to free; NULL when memory is short. */
+static char *to_json(const struct measurement *measurement)
 {
     cJSON *root = cJSON_CreateObject();
-    add_preamble(root, artifact);
-    cJSON *results = cJSON_AddArrayToObject(root, "results");
-    for (size_t i = 0; i < artifact->result_count; i++)
-        cJSON_AddItemToArray(results, result_to_json(&artifact->results[i]));
+    add_preamble(root, measurement);
+    add_results(root, measurement);
     cJSON *problems = cJSON_AddArrayToObject(root, "problems");
-    for (size_t i = 0; i < artifact->problems->count; i++) {
-        const struct problem *problem = &artifact->problems->items[i];
-        cJSON *object = cJSON_CreateObject();
-        add_text(object, "kind", problem->kind);
-        add_text(object, "scene", problem->scene);
-        add_text(object, "detail", problem->detail);
-        cJSON_AddItemToArray(problems, object);
-    }
+    for (size_t i = 0; i < measurement->problems.count; i++)
+        add_problem(append_object(problems), &measurement->problems.items[i]);
     char *printed = cJSON_Print(root);
     cJSON_Delete(root);
     size_t size = printed ? strlen(printed) + 2 : 0;
@@ -206,32 +320,36 @@ char *artifact_to_json(const struct artifact *artifact)
     return text;
 }
 
-static void make_stem(const struct artifact *artifact, char *stem, size_t size)
+static void make_stem(const struct measurement *measurement, char *stem, size_t size)
 {
-    const struct app_facts *app = &artifact->timeline->app;
-    const char *scene = artifact->result_count == 1 ? artifact->results[0].state.scene : "tour";
-    char created[32];
-    format_time(artifact->created, true, created);
-    file_name_add(stem, size, app->device.model[0] ? app->device.model : artifact->target_kind);
-    file_name_add(stem, size, scene[0] ? scene : app->name);
-    file_name_add(stem, size, artifact->tag);
-    text_append(stem, size, "%s%s", stem[0] ? "-" : "", created);
+    const struct app_facts *app = &measurement->app;
+    const char *subject = measurement->series_count == 1 ? measurement->series[0].scene : "tour";
+    if (measurement->is_suite)
+        subject = "bench";
+    file_name_add(stem, size, app->device.model[0] ? app->device.model : measurement->target_kind);
+    file_name_add(stem, size, subject[0] ? subject : app->name);
+    file_name_add(stem, size, measurement->tag);
+    text_append(stem, size, "%s", stem[0] ? "-" : "");
+    for (const char *letter = measurement->created; *letter; letter++) {
+        if (strchr("0123456789TZ", *letter))
+            text_append(stem, size, "%c", *letter);
+    }
 }
 
-bool artifact_save(const struct artifact *artifact, const char *output, char path[PATH_SIZE],
+bool artifact_save(const struct measurement *measurement, const char *output, char path[PATH_SIZE],
                    char problem[PROBLEM_SIZE])
 {
     char stem[128] = "";
-    char *text = artifact_to_json(artifact);
+    char *text = to_json(measurement);
     if (!text) {
         snprintf(problem, PROBLEM_SIZE, "cannot save: out of memory");
         return false;
     }
-    make_stem(artifact, stem, sizeof stem);
+    make_stem(measurement, stem, sizeof stem);
     if (output)
         text_clean(path, PATH_SIZE, output);
-    bool saved =
-        output ? file_write(output, text, problem) : file_write_new(stem, text, path, problem);
+    bool saved = output ? file_write(output, text, strlen(text), problem)
+                        : file_write_new(stem, text, path, problem);
     free(text);
     return saved;
 }

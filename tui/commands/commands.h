@@ -1,6 +1,8 @@
 /* The commands of the viewer, one file each. */
 #pragma once
 
+#include <stdio.h>
+
 #include "options.h"
 
 struct command {
@@ -12,6 +14,17 @@ struct command {
 
 extern const struct command watch_command; /* what runs when no command is named */
 extern const struct command snapshot_command;
+extern const struct command bench_command;
+extern const struct command show_command;
+extern const struct command gate_command;
+
+/* Says what is wrong with the command line, and where its help is. */
+static inline enum exit_status command_misused(const struct command *command, const char *problem)
+{
+    fprintf(stderr, "framemon: %s\nSee 'framemon %s%s--help'.\n", problem, command->name,
+            command->name[0] ? " " : "");
+    return EXIT_USAGE;
+}
 
 /* What `watch` becomes without a screen. */
 enum exit_status lines_run(const struct options *options);

@@ -8,11 +8,31 @@
 
 enum { TICK_MS = 20, LINE_MS = 1000, PATIENCE_BEFORE_TELLING_MS = 1000 };
 
+void headless_show_progress(struct headless *headless, const char *line)
+{
+    headless->shows_progress = true;
+    fprintf(stderr, "\r%s\033[K", line);
+}
+
+void headless_wipe_progress(struct headless *headless)
+{
+    if (headless->shows_progress)
+        fprintf(stderr, "\r\033[K");
+    headless->shows_progress = false;
+}
+
+static void tell(struct headless *headless, const char *text)
+{
+    headless_wipe_progress(headless);
+    fprintf(stderr, "framemon: %s\n", text);
+}
+
 void headless_finish(struct headless *headless, enum exit_status status)
 {
     if (headless->loop.stopped)
         return;
     headless->status = status;
+    headless_wipe_progress(headless);
     session_stop(&headless->session);
     loop_stop(&headless->loop);
 }
@@ -27,6 +47,14 @@ void headless_fail(struct headless *headless, const char *reason)
     headless->status = session_report_failure(&headless->session, kept);
     if (headless->hooks->on_cut_short)
         headless->hooks->on_cut_short(headless);
+}
+
+static void app_failed(struct headless *headless, const char *reason)
+{
+    headless->frame_seen_ms = uv_now(&headless->loop.uv);
+    if (headless->session.options_are_wrong || !headless->on_app_failure ||
+        !headless->on_app_failure(headless, reason))
+        headless_fail(headless, reason);
 }
 
 static void on_signal(void *user, int number)
@@ -44,7 +72,7 @@ static void on_status(void *user)
     struct headless *headless = user;
     const struct link_status *status = link_status(headless->session.link);
     if (status->phase == LINK_ENDED)
-        headless_fail(headless, status->reason);
+        app_failed(headless, status->reason);
 }
 
 static void on_complaint(void *user, const char *text, bool is_refusal)
@@ -53,7 +81,7 @@ static void on_complaint(void *user, const char *text, bool is_refusal)
     if (is_refusal)
         headless_fail(headless, text);
     else if (!headless->complained)
-        fprintf(stderr, "framemon: %s\n", text);
+        tell(headless, text);
     headless->complained = true;
 }
 
@@ -73,11 +101,11 @@ static void mind_the_wait(struct headless *headless)
         TEXT_SET(reason, "no frame came within %s s (--timeout): %s",
                  describe_number(session->options->timeout_seconds).text,
                  status->reason[0] ? status->reason : "the app is connected, but draws none");
-        headless_fail(headless, reason);
+        app_failed(headless, reason);
     } else if (waited_ms > PATIENCE_BEFORE_TELLING_MS && status->reason[0] &&
                strcmp(status->reason, headless->last_told) != 0) {
         TEXT_SET(headless->last_told, "%s", status->reason);
-        fprintf(stderr, "framemon: %s\n", status->reason);
+        tell(headless, status->reason);
     }
 }
 
@@ -93,8 +121,15 @@ enum exit_status headless_run(struct headless *headless, const struct options *o
                               int64_t capacity, struct warm_up warm_up,
                               const struct headless_hooks *hooks)
 {
+    return headless_run_through_failures(headless, options, capacity, warm_up, hooks, NULL);
+}
+
+enum exit_status headless_run_through_failures(struct headless *headless, const struct options *options,
+                              int64_t capacity, struct warm_up warm_up,
+                              const struct headless_hooks *hooks, app_failure_handler *on_app_failure)
+{
     static const struct session_events events = {on_status, on_complaint};
-    *headless = (struct headless){.hooks = hooks, .status = EXIT_FAILED};
+    *headless = (struct headless){.hooks = hooks, .on_app_failure = on_app_failure, .status = EXIT_FAILED};
     if (!loop_open(&headless->loop, TICK_MS, on_tick, on_signal, headless))
         return EXIT_FAILED;
     headless->frame_seen_ms = uv_now(&headless->loop.uv);
@@ -129,28 +164,50 @@ void headless_print_line(struct headless *headless)
                         headless->hooks->runs_until_interrupted ? EXIT_FINE : EXIT_FAILED);
 }
 
-enum exit_status headless_save(struct headless *headless, const struct result *results,
-                               size_t count, struct problem_list *problems)
+enum exit_status headless_deliver(struct headless *headless, const struct measurement *measurement,
+                                  const char *output,
+                                  void (*print)(FILE *out, const struct headless *headless,
+                                                const struct measurement *measurement))
 {
-    const struct session *session = &headless->session;
-    const char *output = session->options->output;
     bool to_stdout = output && strcmp(output, "-") == 0;
     char path[PATH_SIZE];
     char problem[PROBLEM_SIZE];
-    struct artifact artifact =
-        session_artifact(session, session->timeline, results, count, problems);
-    bool saved = artifact_save(&artifact, output, path, problem);
+    bool saved = artifact_save(measurement, output, path, problem);
 
     FILE *people = saved && !to_stdout ? stdout : stderr;
-    report_results(people, &artifact, &session->baseline);
+    headless_wipe_progress(headless);
+    print(people, headless, measurement);
     if (saved && !to_stdout)
         fprintf(people, "saved %s\n", path);
     if (!saved)
-        fprintf(stderr, "framemon: %s\n", problem);
+        tell(headless, problem);
     if (!saved && !to_stdout) {
-        fprintf(stderr, "framemon: the snapshot goes to standard output instead\n");
-        artifact_save(&artifact, "-", path, problem);
+        tell(headless, "the results go to standard output instead");
+        artifact_save(measurement, "-", path, problem);
     }
     fflush(people);
     return saved ? EXIT_FINE : EXIT_FAILED;
+}
+
+static void print_snapshot(FILE *out, const struct headless *headless,
+                           const struct measurement *snapshot)
+{
+    report_results(out, snapshot, &headless->session.baseline);
+}
+
+enum exit_status headless_save(struct headless *headless, const struct result *results,
+                               size_t count, const struct problem_list *problems)
+{
+    const struct session *session = &headless->session;
+    struct measurement *snapshot = session_snapshot(session, session->timeline, results, count);
+    if (!snapshot) {
+        tell(headless, "cannot save: out of memory");
+        return EXIT_FAILED;
+    }
+    for (size_t i = 0; i < problems->count; i++)
+        *problem_add(&snapshot->problems, "", "") = problems->items[i];
+    enum exit_status status =
+        headless_deliver(headless, snapshot, session->options->output, print_snapshot);
+    measurement_destroy(snapshot);
+    return status;
 }

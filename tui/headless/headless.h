@@ -16,17 +16,22 @@ struct headless_hooks {
     bool runs_until_interrupted; /* so a signal is no failure */
 };
 
+/* The link has ended, or no frame has come in time. True when the command carries on. */
+typedef bool app_failure_handler(struct headless *headless, const char *reason);
+
 /* The first member of each command's own struct. */
 struct headless {
     struct loop loop;
     struct session session;
     const struct headless_hooks *hooks;
+    app_failure_handler *on_app_failure; /* or NULL */
     enum exit_status status;
     int64_t frames_seen;
     uint64_t frame_seen_ms;
     uint64_t next_line_ms;
     int64_t line_first; /* the first frame of the next line */
     bool complained;
+    bool shows_progress;
     char last_told[sizeof((struct link_status *)0)->reason];
 };
 
@@ -34,15 +39,30 @@ enum exit_status headless_run(struct headless *headless, const struct options *o
                               int64_t capacity, struct warm_up warm_up,
                               const struct headless_hooks *hooks);
 
+/* As headless_run, for a command that can outlast a crash or a hang of the app. */
+enum exit_status headless_run_through_failures(struct headless *headless, const struct options *options,
+                              int64_t capacity, struct warm_up warm_up,
+                              const struct headless_hooks *hooks, app_failure_handler *on_app_failure);
+
 void headless_finish(struct headless *headless, enum exit_status status);
 
 /* Ends it as a failure, with this reason on stderr. */
 void headless_fail(struct headless *headless, const char *reason);
 
+/* Shows one line on a terminal's stderr, in place of the last. Messages wipe it first. */
+void headless_show_progress(struct headless *headless, const char *line);
+void headless_wipe_progress(struct headless *headless);
+
 /* Once a second, prints the figures of the frames since the line before. */
 void headless_print_line(struct headless *headless);
 
-/* Prints the results' table, saves them, and says where. If saving fails, the artifact goes to
- * stdout so that the measurement is not lost. */
+/* Saves the measurement to `output`, or under a new name, and has `print` tell people of it. If
+ * saving fails, the artifact goes to stdout so that the measurement is not lost. */
+enum exit_status headless_deliver(struct headless *headless, const struct measurement *measurement,
+                                  const char *output,
+                                  void (*print)(FILE *out, const struct headless *headless,
+                                                const struct measurement *measurement));
+
+/* Delivers a snapshot of these results, with these problems beside those that it finds. */
 enum exit_status headless_save(struct headless *headless, const struct result *results,
-                               size_t count, struct problem_list *problems);
+                               size_t count, const struct problem_list *problems);

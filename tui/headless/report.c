@@ -39,14 +39,13 @@ void report_line(FILE *out, const struct result *result, const struct baseline_e
     fprintf(out, "\n");
 }
 
-static void print_setup(FILE *out, const struct artifact *artifact)
+static void print_setup(FILE *out, const struct measurement *snapshot)
 {
-    const struct timeline *timeline = artifact->timeline;
-    const struct result *last = &artifact->results[artifact->result_count - 1];
+    const struct result *last = &snapshot->series[snapshot->series_count - 1].figures;
     char source[3 * TEXT_SIZE] = "";
-    fprintf(out, "\n%s on %s", timeline->app.name, describe_device(&timeline->app));
-    if (timeline->gpu.renderer[0])
-        fprintf(out, ", %s", timeline->gpu.renderer);
+    fprintf(out, "\n%s on %s", snapshot->app.name, describe_device(&snapshot->app));
+    if (snapshot->gpu.renderer[0])
+        fprintf(out, ", %s", snapshot->gpu.renderer);
     fprintf(out, "\nbudget %s ms", describe_ms(last->summary.budget_ms).text);
     if (last->state.width != UNKNOWN)
         fprintf(out, ", %" PRId64 "x%" PRId64, last->state.width, last->state.height);
@@ -55,19 +54,19 @@ static void print_setup(FILE *out, const struct artifact *artifact)
     for (size_t i = 0; i < last->state.setting_count; i++)
         fprintf(out, ", %s %s", last->state.settings[i].name,
                 describe_number(last->state.settings[i].value).text);
-    describe_gpu_source(last, &timeline->gpu, source, sizeof source);
+    describe_gpu_source(last, &snapshot->gpu, source, sizeof source);
     fprintf(out, "\n%s%s\n\n", frame_state_has_gpu(&last->state) ? "gpu: " : "", source);
 }
 
-static void print_table(FILE *out, const struct artifact *artifact, int name_width)
+static void print_table(FILE *out, const struct measurement *snapshot, int name_width)
 {
     fprintf(out, "%-*s%24s%21s%14s%14s\n", name_width, "", "", "interval ms", "cpu ms", "gpu ms");
     fprintf(out, "%-*s%8s%9s%7s%7s%7s%7s%7s%7s%7s%7s\n", name_width, "scene", "frames", "fps",
             "missed", "p50", "p99", "max", "p50", "p99", "p50", "p99");
-    for (size_t i = 0; i < artifact->result_count; i++) {
-        const struct summary *summary = &artifact->results[i].summary;
+    for (size_t i = 0; i < snapshot->series_count; i++) {
+        const struct summary *summary = &snapshot->series[i].figures.summary;
         fprintf(out, "%-*s%8" PRId64 "%9.1f%7" PRId64, name_width,
-                scene_or_dash(&artifact->results[i]), summary->frames, summary->fps,
+                scene_or_dash(&snapshot->series[i].figures), summary->frames, summary->fps,
                 summary->missed);
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
             const struct distribution *times = &summary->metrics[metric];
@@ -97,23 +96,23 @@ static void print_comparison(FILE *out, const struct result *result,
         fprintf(out, "  not like for like: %s\n", text);
 }
 
-void report_results(FILE *out, const struct artifact *artifact, const struct baseline *baseline)
+void report_results(FILE *out, const struct measurement *snapshot, const struct baseline *baseline)
 {
     int name_width = (int)strlen("scene");
-    for (size_t i = 0; i < artifact->result_count; i++)
-        name_width = (int)larger(name_width, (int64_t)strlen(artifact->results[i].state.scene));
-    print_setup(out, artifact);
-    print_table(out, artifact, name_width);
-    for (size_t i = 0; i < artifact->result_count; i++) {
-        const struct result *result = &artifact->results[i];
+    for (size_t i = 0; i < snapshot->series_count; i++)
+        name_width = (int)larger(name_width, (int64_t)strlen(snapshot->series[i].figures.state.scene));
+    print_setup(out, snapshot);
+    print_table(out, snapshot, name_width);
+    for (size_t i = 0; i < snapshot->series_count; i++) {
+        const struct result *result = &snapshot->series[i].figures;
         char verdict[TEXT_SIZE] = "";
         describe_verdict(result, verdict, sizeof verdict);
         fprintf(out, "%s%s%s\n", result->state.scene, result->state.scene[0] ? ": " : "", verdict);
         if (baseline->count > 0)
             print_comparison(out, result, baseline_find(baseline, &result->state));
     }
-    for (size_t i = 0; i < artifact->problems->count; i++) {
-        const struct problem *problem = &artifact->problems->items[i];
+    for (size_t i = 0; i < snapshot->problems.count; i++) {
+        const struct problem *problem = &snapshot->problems.items[i];
         fprintf(out, "%s%s%s: %s\n", problem->kind, problem->scene[0] ? " in " : "", problem->scene,
                 problem->detail);
     }

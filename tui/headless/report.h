@@ -9,4 +9,4 @@
 void report_line(FILE *out, const struct result *result, const struct baseline_entry *baseline);
 
 /* The device, a row for each result, the changes against the baseline, and the problems. */
-void report_results(FILE *out, const struct artifact *artifact, const struct baseline *baseline);
+void report_results(FILE *out, const struct measurement *snapshot, const struct baseline *baseline);

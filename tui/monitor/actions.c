@@ -115,7 +115,6 @@ void action_step_load(struct monitor *monitor, int step)
 
 void action_save_snapshot(struct monitor *monitor, const char *tag)
 {
-    static struct problem_list problems; /* too large for the stack */
     const struct timeline *timeline = monitor_timeline(monitor);
     struct result result;
     result_of(timeline, monitor_span(monitor), monitor->view.budget_override_ns, SUMMARY_DETAILS,
@@ -128,12 +127,15 @@ void action_save_snapshot(struct monitor *monitor, const char *tag)
     }
 
     char path[PATH_SIZE];
-    char problem[PROBLEM_SIZE];
-    problems.count = 0;
-    struct artifact artifact = session_artifact(&monitor->session, timeline, &result, 1, &problems);
-    artifact.tag = tag;
-    artifact.budget_override_ns = monitor->view.budget_override_ns;
-    if (!artifact_save(&artifact, NULL, path, problem)) {
+    char problem[PROBLEM_SIZE] = "cannot save: out of memory";
+    struct measurement *snapshot = session_snapshot(&monitor->session, timeline, &result, 1);
+    if (snapshot) {
+        TEXT_SET(snapshot->tag, "%s", tag);
+        snapshot->budget_override_ns = monitor->view.budget_override_ns;
+    }
+    bool saved = snapshot && artifact_save(snapshot, NULL, path, problem);
+    measurement_destroy(snapshot);
+    if (!saved) {
         monitor_notify(monitor, COLOUR_MISSED, "%s", problem);
         return;
     }

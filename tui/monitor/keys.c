@@ -72,7 +72,10 @@ static void open_panel(struct monitor *monitor, enum panel_kind panel)
 {
     const struct timeline *timeline = monitor->session.timeline;
     const struct scene_info *scene = app_facts_scene(&timeline->app, timeline->state.scene);
-    if (panel == PANEL_SCENES && timeline->app.scene_count == 0) {
+    char problem[PROBLEM_SIZE];
+    if (panel == PANEL_ARTIFACTS && !shelf_open(&monitor->shelf, problem)) {
+        monitor_notify(monitor, COLOUR_WARNING, "%s", problem);
+    } else if (panel == PANEL_SCENES && timeline->app.scene_count == 0) {
         monitor_notify(monitor, COLOUR_WARNING, "there are no scenes to list");
     } else if (panel == PANEL_SETTINGS && timeline->state.setting_count == 0) {
         monitor_notify(monitor, COLOUR_WARNING, "there are no settings to list");
@@ -126,12 +129,37 @@ static enum panel_kind panel_of_key(int32_t key)
                                 [PANEL_SCENES] = 'l',
                                 [PANEL_SETTINGS] = 'o',
                                 [PANEL_DEVICE] = 'i',
-                                [PANEL_OUTPUT] = 'O'};
+                                [PANEL_OUTPUT] = 'O', [PANEL_ARTIFACTS] = 'a'};
     for (size_t panel = 0; panel < sizeof keys; panel++) {
         if (keys[panel] && keys[panel] == key)
             return (enum panel_kind)panel;
     }
     return PANEL_NONE;
+}
+
+/* False for a key that acts here as in any panel. */
+static bool handle_on_shelf(struct monitor *monitor, int32_t key)
+{
+    struct shelf *shelf = &monitor->shelf;
+    int *row = &monitor->view.panel_row;
+    char problem[PROBLEM_SIZE];
+    if (shelf->loaded_count > 0) {
+        if (key != KEY_PRESS_ESCAPE && key != KEY_PRESS_ENTER)
+            return false;
+        shelf_back_to_list(shelf);
+        *row = shelf->list_row;
+        return true;
+    }
+    *row = min_int(*row, (int)shelf->file_count - 1);
+    if (key == ' ')
+        shelf_toggle(shelf, (size_t)*row);
+    else if (key != KEY_PRESS_ENTER)
+        return false;
+    else if (shelf_compare(shelf, (size_t)*row, problem))
+        *row = 0;
+    else
+        monitor_notify(monitor, COLOUR_WARNING, "%s", problem);
+    return true;
 }
 
 /* False for a key that the panel has no use for. It closes the panel, and then acts as usual. */
@@ -144,6 +172,8 @@ static bool handle_in_panel(struct monitor *monitor, int32_t key)
     size_t list_size =
         panel == PANEL_SCENES ? timeline->app.scene_count : timeline->state.setting_count;
     size_t chosen = (size_t)max_int(min_int(view->panel_row, (int)list_size - 1), 0);
+    if (panel == PANEL_ARTIFACTS && handle_on_shelf(monitor, key))
+        return true;
     if (panel_rows_moved(key)) {
         view->panel_row = max_int(view->panel_row + panel_rows_moved(key), 0);
         return true;

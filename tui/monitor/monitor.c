@@ -67,7 +67,7 @@ static void redraw(struct monitor *monitor)
     const struct session *session = &monitor->session;
     if (figures_are_due(monitor))
         take_figures(monitor);
-    const struct picture picture = {
+    struct picture picture = {
         .timeline = monitor_timeline(monitor),
         .result = &monitor->result,
         .figures_end = monitor->figures_end,
@@ -81,6 +81,8 @@ static void redraw(struct monitor *monitor)
     monitor->drawn_messages = session->messages;
     if (!terminal_prepare(&monitor->grid))
         return;
+    if (monitor->view.panel == PANEL_ARTIFACTS)
+        picture.sheet = shelf_sheet(&monitor->shelf, monitor->grid.width);
     screen_draw(&monitor->grid, &picture, &monitor->view);
     terminal_show(&monitor->grid);
 }
@@ -221,6 +223,7 @@ enum exit_status monitor_run(const struct options *options)
     if (monitor.failure[0])
         status = session_report_failure(&monitor.session, monitor.failure);
     timeline_destroy(monitor.frozen);
+    shelf_close(&monitor.shelf);
     grid_free(&monitor.grid);
     session_free(&monitor.session);
     return status;

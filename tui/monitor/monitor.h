@@ -2,6 +2,7 @@
 #pragma once
 
 #include "loop.h"
+#include "monitor/shelf.h"
 #include "screen/screen.h"
 #include "session.h"
 
@@ -24,6 +25,7 @@ struct monitor {
     struct grid grid;
     struct view view;
     struct timeline *frozen; /* owned; what is shown while paused, as frames go on arriving */
+    struct shelf shelf; /* owned */
 
     struct result result;
     struct span figures_span;

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "analysis/describe.h"
 #include "screen/inspect.h"
@@ -45,6 +46,7 @@ static void fill_help(struct panel *panel, const struct picture *picture)
         {"↑ ↓  o", "load up and down; the list of settings"},
         {"m  f  b", "paced or uncapped; frames in flight; the budget"},
         {"s  S", "save a snapshot and compare with it; S asks for a tag"},
+        {"a", "list artifacts/, and compare the files chosen there"},
         {"r  c", "reset the statistics; clear the baseline"},
         {"tab", "the next view: overlaid, lanes, pipeline"},
         {"+ -  0", "zoom in and out; the whole run"},
@@ -172,6 +174,45 @@ static void draw_border(struct grid *grid, struct rect box, const char *title, b
     line_put_right(&line, DIM, has_more ? " ↓ more " : "");
 }
 
+/* Holds *chosen_row within the rows, and returns the first of them to show. */
+static int scroll(int *chosen_row, int row_count, int height, bool is_list)
+{
+    *chosen_row = max_int(min_int(*chosen_row, row_count - (is_list ? 1 : height)), 0);
+    return is_list ? max_int(*chosen_row - height + 1, 0) : *chosen_row;
+}
+
+/* Paints a row's ground, and returns the pen for its text. */
+static struct pen start_row(struct grid *grid, struct rect inside, int row, struct pen pen,
+                            bool chosen)
+{
+    pen.attributes = chosen ? REVERSE : 0;
+    grid_fill(grid, (struct rect){inside.x, inside.y + row, inside.width, 1}, pen, ' ');
+    if (chosen)
+        grid_put(grid, inside.x - 1, inside.y + row, pen, '>');
+    return pen;
+}
+
+void sheet_draw(struct grid *grid, struct rect box, const struct sheet *sheet, struct view *view)
+{
+    struct rect inside = {box.x + 2, box.y + 1, box.width - SHEET_MARGINS, box.height - 2};
+    int row_count = 0;
+    for (const char *letter = sheet->text; *letter; letter++)
+        row_count += *letter == '\n';
+    int first = scroll(&view->panel_row, row_count, inside.height, sheet->is_list);
+    draw_border(grid, box, sheet->title, first + inside.height < row_count);
+    const char *text = sheet->text;
+    for (int row = 0; row < min_int(row_count, first + inside.height); row++) {
+        int length = (int)strcspn(text, "\n");
+        if (row >= first) {
+            struct line line = line_in(grid, inside, row - first);
+            bool chosen = sheet->is_list && row == view->panel_row;
+            line_put(&line, start_row(grid, inside, row - first, PLAIN, chosen), "%.*s", length,
+                     text);
+        }
+        text += length + 1;
+    }
+}
+
 static void draw_rows(struct grid *grid, const struct panel *panel, int *chosen_row)
 {
     int name_width = 0;
@@ -188,18 +229,12 @@ static void draw_rows(struct grid *grid, const struct panel *panel, int *chosen_
     box.y = 1 + (grid->height - 2 - box.height) / 3;
     struct rect inside = {box.x + 2, box.y + 1, box.width - FRAME_WIDTH, box.height - 2};
 
-    int last_choice = panel->row_count - (panel->is_list ? 1 : inside.height);
-    *chosen_row = max_int(min_int(*chosen_row, last_choice), 0);
-    int first = panel->is_list ? max_int(*chosen_row - inside.height + 1, 0) : *chosen_row;
+    int first = scroll(chosen_row, panel->row_count, inside.height, panel->is_list);
     draw_border(grid, box, panel->title, first + inside.height < panel->row_count);
     for (int i = 0; i < inside.height; i++) {
         const struct row *row = &panel->rows[first + i];
         bool chosen = panel->is_list && first + i == *chosen_row;
-        struct pen pen = row->dimmed ? DIM : PLAIN;
-        pen.attributes = chosen ? REVERSE : 0;
-        grid_fill(grid, (struct rect){inside.x, inside.y + i, inside.width, 1}, pen, ' ');
-        if (chosen)
-            grid_put(grid, inside.x - 1, inside.y + i, pen, '>');
+        struct pen pen = start_row(grid, inside, i, row->dimmed ? DIM : PLAIN, chosen);
         struct line line = line_in(grid, inside, i);
         line_put(&line, (struct pen){pen.colour, COLOUR_PLAIN, pen.attributes | BOLD}, "%s",
                  row->name);

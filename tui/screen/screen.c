@@ -57,6 +57,10 @@ static size_t hints_of(const struct picture *picture, const struct view *view, s
             hints[count++] = (struct hint){"↑↓", "move"};
         if (view->panel == PANEL_SCENES)
             hints[count++] = (struct hint){"enter", "switch"};
+        if (view->panel == PANEL_ARTIFACTS && picture->sheet.is_list) {
+            hints[count++] = (struct hint){"space", "choose"};
+            hints[count++] = (struct hint){"enter", "compare"};
+        }
         if (view->panel == PANEL_SETTINGS)
             hints[count++] = (struct hint){"←→", "change"};
         hints[count++] = (struct hint){"esc", view->asking_tag ? "cancel" : "close"};
@@ -80,6 +84,7 @@ static size_t hints_of(const struct picture *picture, const struct view *view, s
             hints[count++] = (struct hint){"m", "pacing"};
         if (app_facts_setting(app, "load"))
             hints[count++] = (struct hint){"↑↓", "load"};
+        hints[count++] = (struct hint){"a", "artifacts"};
     }
     hints[count++] = (struct hint){"q", "quit"};
     hints[count++] = (struct hint){"?", "help"};
@@ -149,6 +154,9 @@ void screen_draw(struct grid *grid, const struct picture *picture, struct view *
     inspect_draw(grid, layout.inspect, &inspection);
     draw_wrapped(grid, layout.notice, notice.pen, notice.text);
     draw_hints(grid, layout.keys, picture, view);
-    if (view->panel != PANEL_NONE)
+    if (view->panel == PANEL_ARTIFACTS)
+        sheet_draw(grid, (struct rect){0, 0, grid->width, layout.keys.y - layout.notice.height},
+                   &picture->sheet, view);
+    else if (view->panel != PANEL_NONE)
         panel_draw(grid, picture, view);
 }

@@ -14,6 +14,7 @@ enum panel_kind {
     PANEL_DEVICE,
     PANEL_FRAME,
     PANEL_OUTPUT,
+    PANEL_ARTIFACTS,
 };
 
 /* Zeroed, it is the live, overlaid view of single frames. */

@@ -1,0 +1,33 @@
+/* The pixels of a frame, and how two frames differ. Pure. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { IMAGE_LONGEST_SIDE = 16384 };
+
+struct image {
+    uint32_t width;
+    uint32_t height;
+    uint8_t *rgba; /* rows from the top; whoever filled this in says who owns it */
+};
+
+/* From the reply to the request "picture", whose bytes it borrows. False when they are no picture.
+ */
+bool image_from_reply(struct image *image, uint8_t *bytes, size_t size);
+
+/* A display shows no alpha, so neither does a screenshot. */
+void image_make_opaque(struct image *image);
+
+/* FNV-1a, of the size and the pixels. */
+uint64_t image_hash(const struct image *image);
+
+struct image_difference {
+    size_t pixels; /* that differ by more than rounding does */
+    int most_levels;
+    bool is_tolerable;
+};
+
+/* Both have one size. `now` becomes the picture of the difference: red on a dim grey of itself. */
+struct image_difference image_compare(const struct image *base, struct image *now);

@@ -1,0 +1,122 @@
+#include "analysis/measurement.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "text.h"
+
+struct measurement *measurement_create(void)
+{
+    struct measurement *measurement = calloc(1, sizeof *measurement);
+    if (!measurement)
+        return NULL;
+    measurement->app.pid = measurement->app.cpu_resolution_ns = UNKNOWN;
+    measurement->app.device.cores = UNKNOWN;
+    measurement->suite.width = measurement->suite.height = UNKNOWN;
+    measurement->gpu = gpu_facts_unknown();
+    measurement->before = measurement->after = device_state_unknown();
+    return measurement;
+}
+
+void measurement_destroy(struct measurement *measurement)
+{
+    if (!measurement)
+        return;
+    for (size_t i = 0; i < measurement->series_count; i++)
+        free(measurement->series[i].runs);
+    free(measurement->series);
+    free(measurement);
+}
+
+struct series *measurement_add_series(struct measurement *measurement, const char *scene,
+                                      const char *mode, const char *variant)
+{
+    size_t count = measurement->series_count;
+    struct series *grown =
+        count < MOST_SERIES ? realloc(measurement->series, (count + 1) * sizeof *grown) : NULL;
+    if (!grown)
+        return NULL;
+    measurement->series = grown;
+    struct series *series = &grown[measurement->series_count++];
+    *series = (struct series){.held_load = (double)NAN};
+    TEXT_CLEAN(series->scene, scene);
+    TEXT_CLEAN(series->mode, mode);
+    TEXT_CLEAN(series->variant, variant);
+    return series;
+}
+
+bool measurement_add_result(struct measurement *measurement, const struct result *result)
+{
+    const struct run run = {.number = 1, .result = *result, .held_load = (double)NAN};
+    struct series *series = measurement_add_series(measurement, result->state.scene, NULL, NULL);
+    if (measurement->series_count == 1)
+        measurement->before = result->before;
+    measurement->after = result->after;
+    return series && series_add_run(series, &run);
+}
+
+static bool same_scene_and_mode(const struct series *a, const struct series *b)
+{
+    return strcmp(a->scene, b->scene) == 0 && strcmp(a->mode, b->mode) == 0;
+}
+
+const struct series *measurement_find(const struct measurement *measurement,
+                                      const struct series *like)
+{
+    for (size_t i = 0; i < measurement->series_count; i++) {
+        const struct series *series = &measurement->series[i];
+        if (series->run_count > 0 && same_scene_and_mode(series, like) &&
+            strcmp(series->variant, like->variant) == 0)
+            return series;
+    }
+    return NULL;
+}
+
+const struct series *measurement_variant_a(const struct measurement *measurement,
+                                           const struct series *series)
+{
+    if (series == measurement->series || !series->variant[0] || series->run_count == 0)
+        return NULL;
+    const struct series *before = series - 1;
+    return before->run_count > 0 && same_scene_and_mode(before, series) ? before : NULL;
+}
+
+const char *measurement_label(const struct measurement *measurement)
+{
+    if (measurement->tag[0])
+        return measurement->tag;
+    return measurement->file_name[0] ? measurement->file_name : "this run";
+}
+
+/* Mesa ends a renderer's name with the versions of LLVM and the kernel, in brackets. */
+static void name_gpu(const char *renderer, char name[TEXT_SIZE])
+{
+    const char *bracket = strstr(renderer, " (");
+    bool has_versions = bracket && (strstr(bracket, "LLVM") || strstr(bracket, "DRM"));
+    text_clean(name, has_versions ? (size_t)(bracket - renderer) + 1 : TEXT_SIZE, renderer);
+}
+
+void measurement_device_difference(const struct measurement *first,
+                                   const struct measurement *second, char *text, size_t size)
+{
+    const struct device_identity *a = &first->app.device;
+    const struct device_identity *b = &second->app.device;
+    char gpus[2][TEXT_SIZE];
+    name_gpu(first->gpu.renderer, gpus[0]);
+    name_gpu(second->gpu.renderer, gpus[1]);
+    const char *const facts[][3] = {
+        {"model", a->model, b->model},
+        {"CPU", a->cpu, b->cpu},
+        {"architecture", a->architecture, b->architecture},
+        {"GPU", gpus[0], gpus[1]},
+    };
+    text[0] = '\0';
+    for (size_t i = 0; i < COUNT_OF(facts) && !text[0]; i++) {
+        if (facts[i][1][0] && facts[i][2][0] && strcmp(facts[i][1], facts[i][2]) != 0)
+            text_append(text, size, "%s %s, was %s", facts[i][0], facts[i][2], facts[i][1]);
+    }
+    if (!text[0] && a->cores != UNKNOWN && b->cores != UNKNOWN && a->cores != b->cores)
+        text_append(text, size, "%" PRId64 " cores, was %" PRId64, b->cores, a->cores);
+}

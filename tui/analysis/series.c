@@ -1,0 +1,263 @@
+#include "analysis/series.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/describe.h"
+#include "text.h"
+
+bool series_counts_run(const struct series *series, size_t index)
+{
+    const struct frame_state *first = &series->runs[0].result.state;
+    const struct frame_state *state = &series->runs[index].result.state;
+    bool is_adaptive = !isnan(series->runs[0].held_load);
+    return frame_state_same_size(first, state) && strcmp(first->pacing, state->pacing) == 0 &&
+           strcmp(first->gpu_source, state->gpu_source) == 0 &&
+           strcmp(first->interval_source, state->interval_source) == 0 &&
+           (is_adaptive || frame_state_same_settings(first, state));
+}
+
+/* Details are found by name, since each launch may give them other slots. */
+static const struct distribution *find_detail(const struct result *result, const char *name,
+                                              bool is_zone)
+{
+    static const struct distribution none = {0};
+    for (size_t slot = is_zone ? 0 : MAX_ZONES; slot < (is_zone ? MAX_ZONES : MAX_DETAILS);
+         slot++) {
+        if (name[0] && strcmp(result->names.names[slot], name) == 0)
+            return &result->summary.details[slot];
+    }
+    return &none;
+}
+
+static void combine_distributions(const struct result *const *results, size_t count,
+                                  struct result *figures)
+{
+    const struct distribution *parts[MOST_RUNS];
+#define COMBINE(member)                                                                            \
+    for (size_t i = 0; i < count; i++)                                                             \
+        parts[i] = &results[i]->summary.member;                                                    \
+    figures->summary.member = distribution_of_runs(parts, count)
+    COMBINE(metrics[METRIC_INTERVAL]);
+    COMBINE(metrics[METRIC_CPU]);
+    COMBINE(metrics[METRIC_GPU]);
+    COMBINE(swap);
+    COMBINE(outside);
+    COMBINE(to_gpu_done);
+    COMBINE(to_shown);
+#undef COMBINE
+    for (size_t slot = 0; slot < MAX_DETAILS; slot++) {
+        for (size_t i = 0; i < count; i++)
+            parts[i] = find_detail(results[i], figures->names.names[slot], slot < MAX_ZONES);
+        figures->summary.details[slot] = distribution_of_runs(parts, count);
+    }
+}
+
+static void combine_counts(const struct result *const *results, size_t count, struct summary *total)
+{
+    double lows[MOST_RUNS] = {total->low_1pct_fps};
+    double seconds = (double)total->frames / total->fps;
+    for (size_t i = 1; i < count; i++) {
+        const struct summary *summary = &results[i]->summary;
+        total->frames += summary->frames;
+        total->missed += summary->missed;
+        total->dropped += summary->dropped;
+        for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
+            total->causes[cause] += summary->causes[cause];
+        seconds += (double)summary->frames / summary->fps;
+        lows[i] = summary->low_1pct_fps;
+    }
+    total->fps = (double)total->frames / seconds;
+    total->low_1pct_fps = scatter_of(lows, count).median;
+}
+
+/* Adaptive runs end at different loads, which no figure may mix. So the middle run stands for all.
+ */
+static const struct run *run_of_median_load(const struct series *series)
+{
+    const struct run *middle = NULL;
+    for (size_t i = 0; i < series->run_count; i++) {
+        size_t lower = 0;
+        for (size_t j = 0; j < series->run_count; j++)
+            lower += series->runs[j].held_load < series->runs[i].held_load;
+        if (2 * lower < series->run_count &&
+            (!middle || series->runs[i].held_load > middle->held_load))
+            middle = &series->runs[i];
+    }
+    return middle ? middle : series->runs;
+}
+
+static void combine(struct series *series)
+{
+    const struct run *leader = run_of_median_load(series);
+    const struct result *results[MOST_RUNS] = {&leader->result};
+    size_t count = 1;
+    for (size_t i = 1; isnan(leader->held_load) && i < series->run_count; i++) {
+        if (series_counts_run(series, i))
+            results[count++] = &series->runs[i].result;
+    }
+    series->held_load = leader->held_load;
+    series->figures = leader->result;
+    series->figures.after = results[count - 1]->after;
+    if (count > 1) {
+        combine_counts(results, count, &series->figures.summary);
+        combine_distributions(results, count, &series->figures);
+    }
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        double medians[MOST_RUNS];
+        for (size_t i = 0; i < count; i++)
+            medians[i] = results[i]->summary.metrics[metric].p50;
+        struct scatter scatter = scatter_of(medians, count);
+        series->spread[metric] = scatter.count > 1 && scatter.median > 0
+                                     ? (scatter.highest - scatter.lowest) / scatter.median
+                                     : (double)NAN;
+    }
+}
+
+bool series_add_run(struct series *series, const struct run *run)
+{
+    struct run *grown = series->run_count < MOST_RUNS
+                            ? realloc(series->runs, (series->run_count + 1) * sizeof *grown)
+                            : NULL;
+    if (!grown)
+        return false;
+    series->runs = grown;
+    grown[series->run_count++] = *run;
+    if (!series->mode[0] && frame_state_mode(&run->result.state))
+        TEXT_SET(series->mode, "%s", frame_state_mode(&run->result.state));
+    if (!series->picture_hash[0]) {
+        TEXT_SET(series->picture_hash, "%s", run->picture_hash);
+        series->picture_is_stable = true;
+    } else if (run->picture_hash[0] && series_counts_run(series, series->run_count - 1)) {
+        series->picture_is_stable &= strcmp(series->picture_hash, run->picture_hash) == 0;
+    }
+    combine(series);
+    return true;
+}
+
+void series_name(const struct series *series, bool with_mode, char *text, size_t size)
+{
+    text[0] = '\0';
+    text_append(text, size, "%s", series->scene[0] ? series->scene : "the app");
+    if (with_mode && series->mode[0])
+        text_append(text, size, " %s", series->mode);
+    if (series->variant[0])
+        text_append(text, size, " %s", series->variant);
+}
+
+double result_locked_hz(const struct result *result)
+{
+    const double shortest_refresh_ms = 1.9;
+    const struct distribution *metrics = result->summary.metrics;
+    const struct distribution *interval = &metrics[METRIC_INTERVAL];
+    double refresh_ms = to_ms(state_budget_ns(&result->state, 0));
+    double refreshes = fmax(round(interval->p50 / refresh_ms), 1);
+    bool on_refresh = refreshes <= 4 && fabs(interval->p50 / (refreshes * refresh_ms) - 1) < 0.02;
+    double work_ms = fmax(metrics[METRIC_CPU].p50, 0) + fmax(metrics[METRIC_GPU].p50, 0);
+    bool waits = work_ms < 0.8 * interval->p50;
+    bool steady = interval->noise < 0.005 * interval->p50 && interval->p50 > shortest_refresh_ms;
+
+    /* Work may take a refresh by chance, and an unmeasured GPU may look like waiting. */
+    bool locked = false;
+    if (strcmp(result->state.pacing, "none") == 0)
+        locked = waits && steady && (on_refresh || metrics[METRIC_GPU].count > 0);
+    else if (result->state.pacing[0])
+        locked = (on_refresh && (refreshes == 1 || strcmp(result->state.pacing, "vsync") == 0)) ||
+                 (waits && steady);
+    else
+        locked = waits && (on_refresh || (steady && metrics[METRIC_GPU].count > 0));
+    return locked ? 1000 / interval->p50 : (double)NAN;
+}
+
+bool result_is_locked_to_vsync(const struct result *result)
+{
+    return !isnan(result_locked_hz(result)) && strcmp(result->state.pacing, "clock") != 0;
+}
+
+static void place_problem(const struct series *series, struct problem *problem)
+{
+    TEXT_SET(problem->mode, "%s", series->mode);
+    TEXT_SET(problem->variant, "%s", series->variant);
+}
+
+struct problem *series_add_problem(const struct series *series, const char *kind,
+                                   struct problem_list *problems)
+{
+    struct problem *problem = problem_add(problems, kind, series->scene);
+    place_problem(series, problem);
+    return problem;
+}
+
+static void find_problems_of_runs(const struct series *series, int64_t asked_frames,
+                                  struct problem_list *problems)
+{
+    struct problem *short_runs = NULL;
+    bool told_of_throttling = result_was_throttled(&series->figures);
+    for (size_t i = 0; i < series->run_count; i++) {
+        const struct run *run = &series->runs[i];
+        const struct frame_state *state = &run->result.state;
+        struct problem *problem = NULL;
+        if (run->result.summary.frames < asked_frames) {
+            if (!short_runs) {
+                short_runs = series_add_problem(series, "frames_missing", problems);
+                TEXT_SET(short_runs->detail, "closed early: of %" PRId64 " frames", asked_frames);
+            }
+            TEXT_APPEND(short_runs->detail, ", run %" PRId64 " got %" PRId64, run->number,
+                        run->result.summary.frames);
+        }
+        if (!told_of_throttling && result_was_throttled(&run->result)) {
+            told_of_throttling = true;
+            problem = series_add_problem(series, "throttled", problems);
+            TEXT_SET(problem->detail, "the device slowed itself down in run %" PRId64, run->number);
+        }
+        if (!series_counts_run(series, i)) {
+            char change[TEXT_SIZE];
+            describe_state_change(&series->runs[0].result.state, state, false, change,
+                                  sizeof change);
+            problem = series_add_problem(series, "surface_mismatch", problems);
+            TEXT_SET(problem->detail, "run %" PRId64 " is left out, as it was unlike the first: %s",
+                     run->number, change[0] ? change : state->interval_source);
+        }
+    }
+}
+
+static void find_noise(const struct series *series, struct problem_list *problems)
+{
+    struct problem *problem = NULL;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        if (!(series->spread[metric] > NOISY_SPREAD))
+            continue;
+        const char *lead = problem ? "," : "the runs' medians spread:";
+        if (!problem)
+            problem = series_add_problem(series, "noisy", problems);
+        TEXT_APPEND(problem->detail, "%s %s %.0f%%", lead, metric_name(metric),
+                    100 * series->spread[metric]);
+    }
+}
+
+void series_find_problems(const struct series *series, int64_t asked_frames,
+                          struct problem_list *problems)
+{
+    const struct result *figures = &series->figures;
+    struct problem *problem = NULL;
+    size_t first = problems->count;
+    result_find_problems(figures, problems);
+    for (size_t i = first; i < problems->count; i++)
+        place_problem(series, &problems->items[i]);
+    find_problems_of_runs(series, asked_frames, problems);
+    find_noise(series, problems);
+    if (series->picture_hash[0] && !series->picture_is_stable) {
+        problem = series_add_problem(series, "frame_hash_unstable", problems);
+        TEXT_SET(problem->detail, "the same frame gave different pictures in different runs");
+    }
+    bool says_paced = figures->state.pacing[0] && strcmp(figures->state.pacing, "none") != 0;
+    if (strcmp(series->mode, "uncapped") == 0 &&
+        (says_paced || !isnan(result_locked_hz(figures)))) {
+        problem = series_add_problem(series, "not_uncapped", problems);
+        TEXT_SET(problem->detail, "%s, at %.1f fps",
+                 says_paced ? "the app stayed paced" : "something still paced it",
+                 figures->summary.fps);
+    }
+}

@@ -1,0 +1,53 @@
+/* The runs of one scene in one mode, and the figures that they add up to. Pure. */
+#pragma once
+
+#include "analysis/result.h"
+
+enum { HASH_SIZE = 17, VARIANT_SIZE = 2 * NAME_SIZE };
+
+/* Of the runs' medians. A figure that spreads more is doubtful. */
+#define NOISY_SPREAD 0.10
+
+struct run {
+    int64_t number; /* from 1 */
+    struct result result;
+    char picture_hash[HASH_SIZE]; /* "" when the app gives none */
+    double held_load;             /* NAN unless the run is adaptive; 0 when no load held */
+};
+
+struct series {
+    char scene[NAME_SIZE];
+    char mode[NAME_SIZE];       /* as asked for, else as the app says, else "" */
+    char variant[VARIANT_SIZE]; /* "load=2" under --ab, else "" */
+    size_t run_count;
+    struct run *runs; /* owned */
+
+    /* These mean nothing until there is a run. */
+    struct result figures;
+    double spread[METRIC_COUNT];  /* (highest - lowest) / median; NAN for one run */
+    double held_load;             /* as a run's */
+    char picture_hash[HASH_SIZE]; /* the first that a run has */
+    bool picture_is_stable;
+    char screenshot[TEXT_SIZE]; /* from the artifact's folder, or "" */
+};
+
+/* Copies the run in and takes the figures anew. False when the series is full or memory short. */
+bool series_add_run(struct series *series, const struct run *run);
+
+/* Runs that were drawn otherwise than the first stay out of the figures. */
+bool series_counts_run(const struct series *series, size_t index);
+
+/* Scene, mode and variant in a few words; `with_mode` false leaves the mode out. */
+void series_name(const struct series *series, bool with_mode, char *text, size_t size);
+
+/* The rate that a display or a clock held the frames to, or NAN when the work set their pace. */
+double result_locked_hz(const struct result *result);
+bool result_is_locked_to_vsync(const struct result *result);
+
+/* As problem_add, for this scene, mode and variant. */
+struct problem *series_add_problem(const struct series *series, const char *kind,
+                                   struct problem_list *problems);
+
+/* `asked_frames` is what each run should have had, or 0 when any number will do. */
+void series_find_problems(const struct series *series, int64_t asked_frames,
+                          struct problem_list *problems);

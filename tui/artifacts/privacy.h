@@ -1,0 +1,21 @@
+/* Takes out of free text, such as a program's last output, what an artifact must not tell. */
+#pragma once
+
+#include "facts.h"
+#include "target.h"
+
+enum { MOST_PRIVATE_WORDS = 24 };
+
+struct privacy {
+    size_t count;
+    char words[MOST_PRIVATE_WORDS][256];
+};
+
+/* The names of this user, this machine and the target. */
+void privacy_init(struct privacy *privacy, const struct target *target);
+
+/* Adds the users whose home folders the text names, who may be another machine's. */
+void privacy_learn(struct privacy *privacy, const char *text);
+
+/* Copies `text`. A path keeps only its last part, and a private word or a USER@HOST goes. */
+void privacy_scrub(const struct privacy *privacy, const char *text, char *scrubbed, size_t size);

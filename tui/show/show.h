@@ -1,0 +1,30 @@
+/* Measurements as tables: for `show`, the end of a suite run, and the monitor. */
+#pragma once
+
+#include "analysis/judge.h"
+#include "analysis/measurement.h"
+#include "show/page.h"
+
+enum { MOST_COMPARED = 64 };
+
+/* summary.c: a row for each result. */
+void show_summary(const struct page *page, const struct measurement *measurement);
+
+/* comparison.c: a column for each measurement, with ratios to the first. One gets its summary. */
+void show_comparison(const struct page *page, struct measurement *const *measurements,
+                     size_t count);
+
+/* notes.c: what both of those, and the gate, say in words. */
+
+/* Its device, app and time, after `lead`. */
+void show_origin(const struct page *page, const char *lead, const struct measurement *measurement);
+
+void show_problem(const struct page *page, const char *lead, const struct problem *problem);
+
+/* What else than the app differs between the two. Results that differ alike share a note. */
+void show_differences(const struct page *page, const char *lead, const struct measurement *base,
+                      const struct measurement *now);
+
+/* "?" for a figure that is noisy, quantized, throttled or of too few frames; else "". */
+const char *show_doubt(struct figure figure, const struct series *series);
+void show_doubt_legend(const struct page *page);
