@@ -10,9 +10,9 @@
 
 static const struct command *const named_commands[] = {
     &snapshot_command,
-&bench_command,
-&show_command,
-&gate_command,
+    &bench_command,
+    &show_command,
+    &gate_command,
 };
 
 static const char target_help[] =

@@ -29,8 +29,8 @@ static const char *read_package(struct options *options, const char *value)
 static const char *read_mode(struct options *options, const char *value)
 {
     options->mode = value;
-    bool fine = strcmp(value, "paced") == 0 || strcmp(value, "uncapped") == 0 ||
-                strcmp(value, "both") == 0;
+    bool fine =
+        strcmp(value, "paced") == 0 || strcmp(value, "uncapped") == 0 || strcmp(value, "both") == 0;
     return fine ? NULL : "paced or uncapped, or in framemon bench both";
 }
 

@@ -120,7 +120,8 @@ static bool choose_target(const struct parser *parser)
 bool options_parse(struct options *options, uint32_t groups, int argc, char **argv,
                    int command_index, char *problem, size_t problem_size)
 {
-    *options = (struct options){.timeout_seconds = 30, .frames = UNKNOWN, .skip = UNKNOWN, .runs = 3, .tolerance = 0.15};
+    *options = (struct options){
+        .timeout_seconds = 30, .frames = UNKNOWN, .skip = UNKNOWN, .runs = 3, .tolerance = 0.15};
     struct parser parser = {options, groups, NULL, problem, problem_size};
     problem[0] = '\0';
     for (int i = 1, used = 1; i < argc; i += used) {
@@ -133,5 +134,6 @@ bool options_parse(struct options *options, uint32_t groups, int argc, char **ar
         options->frames = options->is_adaptive ? 60 : 240;
     if (options->skip == UNKNOWN)
         options->skip = options->is_adaptive ? 10 : 30;
-    return options->wants_help || options->wants_version || !(groups & TAKES_TARGET) || choose_target(&parser);
+    return options->wants_help || options->wants_version || !(groups & TAKES_TARGET) ||
+           choose_target(&parser);
 }

@@ -4,7 +4,13 @@
 #include "analysis/judge.h"
 #include "target.h"
 
-enum exit_status { EXIT_FINE = 0, EXIT_FAILED = 1, EXIT_USAGE = 2, EXIT_SLOWER = 3, EXIT_RENDERING = 4, };
+enum exit_status {
+    EXIT_FINE = 0,
+    EXIT_FAILED = 1,
+    EXIT_USAGE = 2,
+    EXIT_SLOWER = 3,
+    EXIT_RENDERING = 4,
+};
 
 /* Groups of options; each command says which it takes. */
 enum option_group {

@@ -3,6 +3,7 @@
  * With exact=1 its render thread runs on a clock of its own, so every time is exactly as asked,
  * however busy the machine. Otherwise it spins and sleeps for real. */
 #include <framemon.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,6 +14,9 @@
 static struct {
     double exact, cpu_us, swap_us, outside_us, frames, rest_us, refresh_hz, paused, fork;
     double hitch_every, hitch_cpu_us, hitch_swap_us, hitch_outside_us, shown_us, skip_close;
+    double modes; /* 1: viewers choose the pacing; 2: they ask in vain, as under a compositor */
+    double shade, dot;        /* the picture's grey, and one pixel's; without a shade it has none */
+    double crash_in, hang_in; /* the number of a scene, from 1 */
 } knobs = {.cpu_us = 3000, .swap_us = 12000, .outside_us = 1000, .rest_us = 2000};
 
 static double load = 1;
@@ -72,7 +76,12 @@ static void turn_knob(const char *assignment)
                  KNOB(hitch_swap_us),
                  KNOB(hitch_outside_us),
                  KNOB(shown_us),
-                 KNOB(skip_close)};
+                 KNOB(skip_close),
+                 KNOB(modes),
+                 KNOB(shade),
+                 KNOB(dot),
+                 KNOB(crash_in),
+                 KNOB(hang_in)};
     for (size_t i = 0; i < sizeof table / sizeof table[0]; i++) {
         size_t length = strlen(table[i].prefix);
         if (strncmp(assignment, table[i].prefix, length) == 0) {
@@ -97,11 +106,30 @@ static bool read_knobs(void)
     return true;
 }
 
+static void answer_picture(bool as_hash, framemon_reply *reply)
+{
+    enum { WIDTH = 200, HEIGHT = 100, HEADER = 8, SIZE = HEADER + 4 * WIDTH * HEIGHT };
+    uint8_t *bytes = calloc(SIZE, 1);
+    if (!bytes)
+        return;
+    bytes[0] = WIDTH;
+    bytes[4] = HEIGHT;
+    memset(bytes + HEADER, (int)knobs.shade, SIZE - HEADER);
+    bytes[HEADER] = (uint8_t)knobs.dot;
+    uint64_t hash = UINT64_C(0xcbf29ce484222325);
+    for (size_t i = 0; i < SIZE; i++)
+        hash = (hash ^ bytes[i]) * UINT64_C(0x100000001b3);
+    size_t size = as_hash ? (size_t)snprintf((char *)bytes, SIZE, "%016" PRIx64, hash) : SIZE;
+    *reply = (framemon_reply){.data = bytes, .size = size, .release = free};
+}
+
 static void on_request(void *user, const char *name, const char *argument, framemon_reply *reply)
 {
     (void)user;
     if (strcmp(name, "refuse") == 0)
         reply->error = argument;
+    if (knobs.shade > 0 && (strcmp(name, "picture") == 0 || strcmp(name, "picture_hash") == 0))
+        answer_picture(strcmp(name, "picture_hash") == 0, reply);
     if (strcmp(name, "ramp") != 0)
         return;
     size_t size = strtoul(argument, NULL, 10);
@@ -117,11 +145,30 @@ static void log_message(void *user, const char *message)
     fprintf(stderr, "%s\n", message);
 }
 
+static void misbehave(const framemon *fm)
+{
+    double scene = (double)framemon_current_scene(fm) + 1;
+    if (scene == knobs.crash_in)
+        _exit(9);
+    while (scene == knobs.hang_in)
+        pause();
+}
+
+static double swap_us(framemon *fm)
+{
+    bool uncapped = framemon_wanted_mode(fm) == FRAMEMON_MODE_UNCAPPED;
+    if (knobs.modes > 0)
+        framemon_set_pacing(fm, uncapped ? FRAMEMON_PACING_NONE : FRAMEMON_PACING_VSYNC);
+    return uncapped && knobs.modes == 1 ? 0 : knobs.swap_us;
+}
+
 static void draw_frame(framemon *fm, uint64_t frame)
 {
     bool hitch = knobs.hitch_every > 0 && frame % (uint64_t)knobs.hitch_every == 0;
     framemon_set_surface(fm, 640, 480, knobs.refresh_hz);
     framemon_begin(fm);
+    misbehave(fm);
+    double wait_us = swap_us(fm);
     int64_t begin_ns = now_ns();
     double cpu_us = knobs.cpu_us * load * (double)(framemon_current_scene(fm) + 1);
     if (hitch)
@@ -133,7 +180,7 @@ static void draw_frame(framemon *fm, uint64_t frame)
     framemon_count(fm, "draw_calls", 40);
     framemon_count(fm, "draw_calls", 2);
     framemon_end(fm);
-    spend(knobs.swap_us + hitch * knobs.hitch_swap_us, false);
+    spend(wait_us + hitch * knobs.hitch_swap_us, false);
     framemon_swapped(fm);
     if (knobs.shown_us > 0)
         framemon_presented(fm, framemon_frame_number(fm),
@@ -160,15 +207,16 @@ int main(int argc, char **argv)
                                      {"double", "twice the CPU time", NULL},
                                      {"absent", NULL, "needs a quantum GPU"}};
     const framemon_setting settings[] = {{"load", "scales CPU time", &load, 0.25, 8, 0, NULL}};
-    const framemon_options options = {.name = "timed",
-                                      .scenes = scenes,
-                                      .scene_count = 3,
-                                      .settings = settings,
-                                      .setting_count = 1,
-                                      .on_request = on_request,
-                                      .logger = log_message};
+    framemon_options options = {.name = "timed",
+                                .scenes = scenes,
+                                .scene_count = 3,
+                                .settings = settings,
+                                .setting_count = 1,
+                                .on_request = on_request,
+                                .logger = log_message};
     for (int i = 1; i < argc; i++)
         turn_knob(argv[i]);
+    options.flags = knobs.modes > 0 ? FRAMEMON_CONTROL_MODE : 0;
     setvbuf(stdin, NULL, _IONBF, 0);
     framemon *fm = framemon_open(&options);
     puts(fm ? "ready" : "not open");

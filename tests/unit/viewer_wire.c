@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "reply.h"
 #include "text.h"
 #include "wire.h"
 
@@ -9,6 +10,7 @@
 
 static struct wire_decoder decoder;
 static char heard[4096];
+static struct reply reply;
 
 static int64_t or_minus_one(int64_t value)
 {
@@ -25,6 +27,8 @@ static void write_down(void *user, const struct wire_message *message)
                     message->state->settings[0].value);
     else if (message->type == WIRE_MARK)
         TEXT_APPEND(heard, "mark %s;", message->text);
+    else if (message->type == WIRE_REPLY)
+        reply_add(&reply, message);
     else if (message->type == WIRE_DAMAGED)
         TEXT_APPEND(heard, "damaged;");
     else if (message->type == WIRE_DETAIL)
@@ -120,9 +124,34 @@ TEST(cut_text_stays_valid)
     assert_string_equal(text, "?????");
 }
 
+#define REPLY(rest) "{\"type\":\"reply\",\"id\":1," rest "}\n"
+#define PIECE(offset, data) REPLY("\"size\":5,\"offset\":" #offset ",\"data\":\"" data "\"")
+
+static enum reply_phase reply_after(const char *lines)
+{
+    reply_free(&reply);
+    reply_await(&reply);
+    assert_true(decode(lines));
+    return reply.phase;
+}
+
+TEST(a_reply_is_whole_or_refused)
+{
+    assert_int_equal(reply_after(HELLO PIECE(0, "aGVs")), REPLY_AWAITED);
+    assert_int_equal(reply_after(HELLO PIECE(0, "aGVs") PIECE(3, "bG8=")), REPLY_WHOLE);
+    assert_string_equal((const char *)reply.bytes, "hello");
+    assert_int_equal(reply_after(HELLO PIECE(3, "bG8=")), REPLY_REFUSED);
+    assert_int_equal(reply_after(HELLO PIECE(0, "aGVsaGVs")), REPLY_REFUSED);
+    assert_int_equal(reply_after(HELLO PIECE(0, "a*Vs")), REPLY_REFUSED);
+    assert_int_equal(reply_after(HELLO REPLY("\"error\":\"no\"")), REPLY_REFUSED);
+    assert_string_equal(reply.error, "no");
+    reply_free(&reply);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_reply_is_whole_or_refused),
         cmocka_unit_test(every_split_gives_the_same_messages),
         cmocka_unit_test(rows_that_make_no_sense_are_left_out),
         cmocka_unit_test(control_characters_never_get_through),

@@ -84,8 +84,7 @@ void result_check_size(const struct result *result, int64_t width, int64_t heigh
                        struct problem_list *problems)
 {
     const struct frame_state *state = &result->state;
-    if (state->width == UNKNOWN ||
-        (state->width == width && state->height == height))
+    if (state->width == UNKNOWN || (state->width == width && state->height == height))
         return;
     struct problem *problem = problem_add(problems, "surface_mismatch", state->scene);
     TEXT_SET(problem->detail, "asked for %" PRId64 "x%" PRId64 ", drew %" PRId64 "x%" PRId64, width,

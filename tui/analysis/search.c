@@ -13,8 +13,10 @@ static double nearest_allowed(const struct search *search, double load)
 
 struct search search_start(const struct setting_info *setting, double load)
 {
-    struct search search = {
-        .lost = (double)INFINITY, .least = setting->min, .most = setting->max, .step = setting->step};
+    struct search search = {.lost = (double)INFINITY,
+                            .least = setting->min,
+                            .most = setting->max,
+                            .step = setting->step};
     if (search.least <= 0) /* which halving would never reach */
         search.least = search.step > 0 ? search.step : search.most / 4096;
     search.load = nearest_allowed(&search, load);

@@ -51,7 +51,8 @@ void file_folder(const char *path, char folder[PATH_SIZE])
     snprintf(folder, PATH_SIZE, "%s", dirname(copy));
 }
 
-static int write_temporary(const char *folder, const char *bytes, size_t size, char temporary[PATH_SIZE])
+static int write_temporary(const char *folder, const char *bytes, size_t size,
+                           char temporary[PATH_SIZE])
 {
     snprintf(temporary, PATH_SIZE, "%s/.framemon-XXXXXX", folder);
     int fd = mkstemp(temporary);

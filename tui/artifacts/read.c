@@ -330,8 +330,8 @@ struct measurement *artifact_load(const char *path, char problem[PROBLEM_SIZE])
     }
     char shown[256];
     TEXT_CLEAN(shown, path);
-    snprintf(problem, PROBLEM_SIZE, "%s %s. 'framemon snapshot' and 'framemon bench' save artifacts",
-             shown, wrong);
+    snprintf(problem, PROBLEM_SIZE,
+             "%s %s. 'framemon snapshot' and 'framemon bench' save artifacts", shown, wrong);
     measurement_destroy(measurement);
     return NULL;
 }

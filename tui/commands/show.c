@@ -40,15 +40,16 @@ static enum exit_status run(const struct options *options)
 
 const struct command show_command = {
     .name = "show",
-    .help = "Usage: framemon show [--markdown | --json] FILE...\n"
-            "Prints one artifact's summary, or several side by side with ratios to the first.\n"
-            "\n"
-            "  --markdown  as Markdown\n"
-            "  --json      one file, as an artifact\n"
-            "\n"
-            "Examples:\n"
-            "  framemon show artifacts/*-bench-*.json\n"
-            "  framemon show --markdown before.json after.json\n",
+    .help =
+        "Usage: framemon show [--markdown | --json] FILE...\n"
+        "Prints one artifact's summary, or several side by side with ratios to the first.\n"
+        "\n"
+        "  --markdown  as Markdown\n"
+        "  --json      one file, as an artifact\n"
+        "\n"
+        "Examples:\n"
+        "  framemon show artifacts/*-bench-*.json\n"
+        "  framemon show --markdown before.json after.json\n",
     .option_groups = OPTIONS_FILES | OPTIONS_SHOW,
     .run = run,
 };

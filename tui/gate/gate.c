@@ -60,11 +60,12 @@ static void judge_one(struct gate *gate, struct figure figure, const struct seri
     gate->too_slow += judgement.kind == CHANGE_SLOWER;
     series_name(now, true, name, sizeof name);
     if (judgement.kind == CHANGE_SLOWER)
-        page_note(&gate->findings, "slower: %s: %s %s, was %s: %s, where %s is allowed", name,
-                  figure_name(figure).text, describe_figure(figure, judgement.now).text,
-                  describe_figure(figure, judgement.base).text,
-                  describe_amount(figure, rise, judgement.base).text,
-                  describe_amount(figure, copysign(judgement.allowance, rise), judgement.base).text);
+        page_note(
+            &gate->findings, "slower: %s: %s %s, was %s: %s, where %s is allowed", name,
+            figure_name(figure).text, describe_figure(figure, judgement.now).text,
+            describe_figure(figure, judgement.base).text,
+            describe_amount(figure, rise, judgement.base).text,
+            describe_amount(figure, copysign(judgement.allowance, rise), judgement.base).text);
     else if (figure.statistic == STATISTIC_P50 && judgement.kind == CHANGE_NOISE &&
              rise > gate->options->tolerance * judgement.base &&
              (*show_doubt(figure, base) || *show_doubt(figure, now)))

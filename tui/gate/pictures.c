@@ -84,7 +84,8 @@ void gate_judge_picture(struct gate *gate, const struct series *base, const stru
     }
     if (likeness == PICTURES_UNSEEN && !base->picture_is_stable) {
         page_note(&gate->warnings,
-                  "framemon: warning: %s: the base's hash is unstable, so it is not compared", name);
+                  "framemon: warning: %s: the base's hash is unstable, so it is not compared",
+                  name);
         return;
     }
     gate->pictures_judged++;

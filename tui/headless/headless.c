@@ -124,12 +124,15 @@ enum exit_status headless_run(struct headless *headless, const struct options *o
     return headless_run_through_failures(headless, options, capacity, warm_up, hooks, NULL);
 }
 
-enum exit_status headless_run_through_failures(struct headless *headless, const struct options *options,
-                              int64_t capacity, struct warm_up warm_up,
-                              const struct headless_hooks *hooks, app_failure_handler *on_app_failure)
+enum exit_status headless_run_through_failures(struct headless *headless,
+                                               const struct options *options, int64_t capacity,
+                                               struct warm_up warm_up,
+                                               const struct headless_hooks *hooks,
+                                               app_failure_handler *on_app_failure)
 {
     static const struct session_events events = {on_status, on_complaint};
-    *headless = (struct headless){.hooks = hooks, .on_app_failure = on_app_failure, .status = EXIT_FAILED};
+    *headless =
+        (struct headless){.hooks = hooks, .on_app_failure = on_app_failure, .status = EXIT_FAILED};
     if (!loop_open(&headless->loop, TICK_MS, on_tick, on_signal, headless))
         return EXIT_FAILED;
     headless->frame_seen_ms = uv_now(&headless->loop.uv);

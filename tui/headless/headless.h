@@ -40,9 +40,11 @@ enum exit_status headless_run(struct headless *headless, const struct options *o
                               const struct headless_hooks *hooks);
 
 /* As headless_run, for a command that can outlast a crash or a hang of the app. */
-enum exit_status headless_run_through_failures(struct headless *headless, const struct options *options,
-                              int64_t capacity, struct warm_up warm_up,
-                              const struct headless_hooks *hooks, app_failure_handler *on_app_failure);
+enum exit_status headless_run_through_failures(struct headless *headless,
+                                               const struct options *options, int64_t capacity,
+                                               struct warm_up warm_up,
+                                               const struct headless_hooks *hooks,
+                                               app_failure_handler *on_app_failure);
 
 void headless_finish(struct headless *headless, enum exit_status status);
 

@@ -100,7 +100,8 @@ void report_results(FILE *out, const struct measurement *snapshot, const struct 
 {
     int name_width = (int)strlen("scene");
     for (size_t i = 0; i < snapshot->series_count; i++)
-        name_width = (int)larger(name_width, (int64_t)strlen(snapshot->series[i].figures.state.scene));
+        name_width =
+            (int)larger(name_width, (int64_t)strlen(snapshot->series[i].figures.state.scene));
     print_setup(out, snapshot);
     print_table(out, snapshot, name_width);
     for (size_t i = 0; i < snapshot->series_count; i++) {

@@ -125,11 +125,9 @@ static int panel_rows_moved(int32_t key)
 
 static enum panel_kind panel_of_key(int32_t key)
 {
-    static const char keys[] = {[PANEL_HELP] = '?',
-                                [PANEL_SCENES] = 'l',
-                                [PANEL_SETTINGS] = 'o',
-                                [PANEL_DEVICE] = 'i',
-                                [PANEL_OUTPUT] = 'O', [PANEL_ARTIFACTS] = 'a'};
+    static const char keys[] = {
+        [PANEL_HELP] = '?',   [PANEL_SCENES] = 'l', [PANEL_SETTINGS] = 'o',
+        [PANEL_DEVICE] = 'i', [PANEL_OUTPUT] = 'O', [PANEL_ARTIFACTS] = 'a'};
     for (size_t panel = 0; panel < sizeof keys; panel++) {
         if (keys[panel] && keys[panel] == key)
             return (enum panel_kind)panel;

@@ -25,7 +25,7 @@ struct monitor {
     struct grid grid;
     struct view view;
     struct timeline *frozen; /* owned; what is shown while paused, as frames go on arriving */
-    struct shelf shelf; /* owned */
+    struct shelf shelf;      /* owned */
 
     struct result result;
     struct span figures_span;

@@ -20,7 +20,7 @@ struct shelf {
     struct measurement *loaded[MOST_COMPARED]; /* owned */
     int list_row;                              /* to come back to */
 
-    char *text; /* owned; the sheet's */
+    char *text;     /* owned; the sheet's */
     int text_width; /* that it was made for; 0 when it must be made anew */
 };
 

@@ -26,7 +26,7 @@ struct picture {
     const struct output_tail *output; /* of the program that the viewer started, or NULL */
     const char *target_label;
     struct sheet sheet; /* for PANEL_ARTIFACTS */
-    int64_t now_ms; /* any steady clock, for the scales */
+    int64_t now_ms;     /* any steady clock, for the scales */
 };
 
 /* Fills a blank grid. Of the view it changes only what view.h says it keeps, and `panel_row`,

@@ -50,6 +50,8 @@ static void put_escaped(FILE *out, const char *text)
     for (const char *letter = text; *letter; letter++) {
         bool starts_block = letter == text && strchr("-+=", *letter);
         bool starts_link = letter[0] == ':' && letter[1] == '/';
+        if (letter[0] == ' ' && (letter[1] == ' ' || !letter[1]))
+            continue; /* padding, which is for columns of text */
         if (starts_block || starts_link || strchr("\\`*_[]<>#|!&~$@", *letter))
             fputc('\\', out);
         fputc(*letter, out);
@@ -127,10 +129,13 @@ static int put_cell(FILE *out, const char *text, int owed, int width, bool is_la
     int used = width - is_cut;
     int length = fit(text, &used);
     int spare = width - used - is_cut;
+    int padding = 0;
+    for (; length > 0 && text[length - 1] == ' ' && !is_cut; length--)
+        padding++;
     if (!text[0])
         return owed + width;
     fprintf(out, "%*s%.*s%s", owed + (is_label ? 0 : spare), "", length, text, is_cut ? "~" : "");
-    return is_label ? spare : 0;
+    return padding + (is_label ? spare : 0);
 }
 
 static int total_width(const int *widths, size_t first, size_t end, int gap)

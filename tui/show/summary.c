@@ -101,8 +101,16 @@ static void show_table(const struct page *page, const struct measurement *measur
                        const struct common *common)
 {
     const char *const headings[] = {
-        "scene", common->has_loads ? "load held" : NULL, "fps",    "missed", "interval", "p99", "cpu",
-        "gpu",   common->has_spread ? "spread" : NULL,   "locked",
+        "scene",
+        common->has_loads ? "load held" : NULL,
+        "fps",
+        "missed",
+        "interval",
+        "p99",
+        "cpu",
+        "gpu",
+        common->has_spread ? "spread" : NULL,
+        "locked",
     };
     struct table table = {.label_columns = 1, .kept_columns = 1};
     bool has_doubt = false;

@@ -60,7 +60,8 @@ static void plan_named_scenes(struct suite *suite, char *wrong, size_t size)
     for (const char *rest = suite->asked->scene; rest && !wrong[0];) {
         char name[NAME_SIZE];
         /* A scene's own name may have a comma. */
-        const char *comma = app_facts_scene(&session->timeline->app, rest) ? NULL : strchr(rest, ',');
+        const char *comma =
+            app_facts_scene(&session->timeline->app, rest) ? NULL : strchr(rest, ',');
         TEXT_SET(name, "%.*s", (int)(comma ? (size_t)(comma - rest) : strlen(rest)), rest);
         session_check_scene(session, name, wrong, size);
         plan_scene(suite, name, wrong, size);
@@ -110,7 +111,8 @@ struct series *plan_series(const struct suite *suite, size_t step)
 bool plan_wants_launch(const struct suite *suite, size_t step)
 {
     size_t steps_a_scene = mode_count(suite) * variant_count(suite);
-    return step % (suite->asked->one_by_one ? steps_a_scene : suite->measurement->series_count) == 0;
+    return step % (suite->asked->one_by_one ? steps_a_scene : suite->measurement->series_count) ==
+           0;
 }
 
 void plan_ask(struct suite *suite)

@@ -17,8 +17,8 @@ static void start_trial(struct suite *suite)
 static void start_step(struct suite *suite)
 {
     const struct series *series = plan_series(suite, suite->step);
-    suite->run = (struct run){.number = plan_run_number(suite, suite->step),
-                              .held_load = (double)NAN};
+    suite->run =
+        (struct run){.number = plan_run_number(suite, suite->step), .held_load = (double)NAN};
     suite->restarts = 0;
     if (suite->asked->is_adaptive)
         suite->search = search_start(app_facts_setting(&suite->measurement->app, "load"),
@@ -67,7 +67,8 @@ static bool on_app_failure(struct headless *headless, const char *reason)
     const struct link *link = headless->session.link;
     char hang[TEXT_SIZE];
     /* The link's words for a wait may name the device, and these go into the artifact. */
-    TEXT_SET(hang, "no frame came within %s s", describe_number(suite->options.timeout_seconds).text);
+    TEXT_SET(hang, "no frame came within %s s",
+             describe_number(suite->options.timeout_seconds).text);
     if (link_status(link)->phase != LINK_ENDED)
         reason = hang;
     if (suite->phase == SUITE_RELAUNCH_DUE)
@@ -100,6 +101,10 @@ static void await_launch(struct suite *suite)
         return;
     suite->hellos = session->hellos;
     suite->launch_failures = 0;
+    if (suite->incident && suite->step_failures == 0) { /* so it was the launch's own */
+        TEXT_SET(suite->incident->kind, "flaky_launch");
+        suite->incident = NULL;
+    }
     if (plan_step_count(suite) == 0) {
         plan_make(suite, wrong, sizeof wrong);
         suite->step_begin_ms = suite_now_ms(suite);

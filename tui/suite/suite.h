@@ -34,14 +34,14 @@ struct suite {
     const struct options *asked;
     struct options options;          /* for the session, which knows of one scene and one mode */
     struct measurement *measurement; /* owned */
-    struct measurement *baseline; /* owned; or NULL */
+    struct measurement *baseline;    /* owned; or NULL */
     struct problem_list incidents;   /* the problems that the figures cannot tell */
     char path[PATH_SIZE];            /* of the artifact; "" until it has one */
     bool has_warned_of_saving;
 
     size_t step;
     enum suite_phase phase;
-    uint64_t hellos; /* the session's, when the launch was done */
+    uint64_t hellos;     /* the session's, when the launch was done */
     int launch_failures; /* in a row */
     int step_failures;
     int restarts;             /* of this step's trials, because the app's state changed */
