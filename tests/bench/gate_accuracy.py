@@ -18,7 +18,7 @@ VIEWER = Path(__file__).resolve().parents[2] / "build/framemon"
 SLOWED_SCENE = "fill_blend"
 SCENES = f"{SLOWED_SCENE},gradients,text_static"
 OPTIONS = ["--size", "320x180", "--mode", "uncapped", "--frames", "120", "--skip", "20"]
-LOADS = [1.1, 1.2, 1.3, 1.4, 1.5, 2]
+LOADS = [1.125, 1.25, 1.375, 1.5, 1.75, 2]  # it draws eight layers, and no part of one
 
 
 def bench(path: Path, scenes: str, load: float) -> Path:

@@ -3,7 +3,7 @@
 
 #include "analysis/result.h"
 
-enum { HASH_SIZE = 17, VARIANT_SIZE = 2 * NAME_SIZE };
+enum { HASH_SIZE = 17, VARIANT_SIZE = 2 * NAME_SIZE, MOST_RUNS = 100 };
 
 /* Of the runs' medians. A figure that spreads more is doubtful. */
 #define NOISY_SPREAD 0.10

@@ -118,28 +118,3 @@ struct scatter scatter_of(double *values, size_t count)
     scatter.median = percentile(values, scatter.count, 0.5);
     return scatter;
 }
-
-struct distribution distribution_of_runs(const struct distribution *const *runs, size_t count)
-{
-    double p50[MOST_RUNS];
-    double p95[MOST_RUNS];
-    double p99[MOST_RUNS];
-    double noise[MOST_RUNS];
-    struct distribution all = {.max = (double)NAN};
-    size_t known = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (runs[i]->count == 0)
-            continue;
-        all.count += runs[i]->count;
-        all.max = fmax(all.max, runs[i]->max);
-        p50[known] = runs[i]->p50;
-        p95[known] = runs[i]->p95;
-        p99[known] = runs[i]->p99;
-        noise[known++] = runs[i]->noise;
-    }
-    all.p50 = scatter_of(p50, known).median;
-    all.p95 = scatter_of(p95, known).median;
-    all.p99 = scatter_of(p99, known).median;
-    all.noise = scatter_of(noise, known).median;
-    return all;
-}

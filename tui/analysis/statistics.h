@@ -36,8 +36,3 @@ struct scatter {
 };
 
 struct scatter scatter_of(double *values, size_t count);
-
-enum { MOST_RUNS = 100 };
-
-/* The median of each figure of at most MOST_RUNS runs, but the highest of their maxima. */
-struct distribution distribution_of_runs(const struct distribution *const *runs, size_t count);

@@ -54,11 +54,11 @@ void privacy_init(struct privacy *privacy, const struct target *target)
 
 void privacy_learn(struct privacy *privacy, const char *text)
 {
-    static const char *const homes[] = {"/home/", "/Users/"};
-    for (size_t i = 0; i < COUNT_OF(homes); i++) {
-        for (const char *user = text; (user = strstr(user, homes[i]));) {
-            user += strlen(homes[i]);
-            add_word(privacy, user, strcspn(user, WORD_ENDS "/"));
+    static const char *const leads[] = {"/home/", "/Users/", "device '"};
+    for (size_t i = 0; i < COUNT_OF(leads); i++) {
+        for (const char *name = text; (name = strstr(name, leads[i]));) {
+            name += strlen(leads[i]);
+            add_word(privacy, name, strcspn(name, WORD_ENDS "/"));
         }
     }
 }

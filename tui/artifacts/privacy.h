@@ -14,7 +14,8 @@ struct privacy {
 /* The names of this user, this machine and the target. */
 void privacy_init(struct privacy *privacy, const struct target *target);
 
-/* Adds the users whose home folders the text names, who may be another machine's. */
+/* Adds the names that the text itself gives away: the owners of home folders, who may be another
+ * machine's, and the serials in adb's complaints. */
 void privacy_learn(struct privacy *privacy, const char *text);
 
 /* Copies `text`. A path keeps only its last part, and a private word or a USER@HOST goes. */

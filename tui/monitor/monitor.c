@@ -67,7 +67,7 @@ static void redraw(struct monitor *monitor)
     const struct session *session = &monitor->session;
     if (figures_are_due(monitor))
         take_figures(monitor);
-    struct picture picture = {
+    const struct picture picture = {
         .timeline = monitor_timeline(monitor),
         .result = &monitor->result,
         .figures_end = monitor->figures_end,
@@ -82,7 +82,7 @@ static void redraw(struct monitor *monitor)
     if (!terminal_prepare(&monitor->grid))
         return;
     if (monitor->view.panel == PANEL_ARTIFACTS)
-        picture.sheet = shelf_sheet(&monitor->shelf, monitor->grid.width);
+        monitor->view.sheet = shelf_sheet(&monitor->shelf, monitor->grid.width);
     screen_draw(&monitor->grid, &picture, &monitor->view);
     terminal_show(&monitor->grid);
 }

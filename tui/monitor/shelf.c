@@ -65,7 +65,7 @@ void shelf_close(struct shelf *shelf)
     shelf_back_to_list(shelf);
     free(shelf->files);
     free(shelf->text);
-    *shelf = (struct shelf){0};
+    memset(shelf, 0, sizeof *shelf);
 }
 
 void shelf_toggle(struct shelf *shelf, size_t row)

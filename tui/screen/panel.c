@@ -192,8 +192,9 @@ static struct pen start_row(struct grid *grid, struct rect inside, int row, stru
     return pen;
 }
 
-void sheet_draw(struct grid *grid, struct rect box, const struct sheet *sheet, struct view *view)
+void sheet_draw(struct grid *grid, struct rect box, struct view *view)
 {
+    const struct sheet *sheet = &view->sheet;
     struct rect inside = {box.x + 2, box.y + 1, box.width - SHEET_MARGINS, box.height - 2};
     int row_count = 0;
     for (const char *letter = sheet->text; *letter; letter++)

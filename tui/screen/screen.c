@@ -57,7 +57,7 @@ static size_t hints_of(const struct picture *picture, const struct view *view, s
             hints[count++] = (struct hint){"↑↓", "move"};
         if (view->panel == PANEL_SCENES)
             hints[count++] = (struct hint){"enter", "switch"};
-        if (view->panel == PANEL_ARTIFACTS && picture->sheet.is_list) {
+        if (view->panel == PANEL_ARTIFACTS && view->sheet.is_list) {
             hints[count++] = (struct hint){"space", "choose"};
             hints[count++] = (struct hint){"enter", "compare"};
         }
@@ -156,7 +156,7 @@ void screen_draw(struct grid *grid, const struct picture *picture, struct view *
     draw_hints(grid, layout.keys, picture, view);
     if (view->panel == PANEL_ARTIFACTS)
         sheet_draw(grid, (struct rect){0, 0, grid->width, layout.keys.y - layout.notice.height},
-                   &picture->sheet, view);
+                   view);
     else if (view->panel != PANEL_NONE)
         panel_draw(grid, picture, view);
 }

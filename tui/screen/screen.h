@@ -7,15 +7,6 @@
 #include "screen/layout.h"
 #include "screen/view.h"
 
-/* A text that fills the screen: the list of artifacts, or their comparison. */
-struct sheet {
-    const char *title;
-    const char *text; /* every line ends in a newline */
-    bool is_list;
-};
-
-enum { SHEET_MARGINS = 4 };
-
 /* Borrows all that it points to. */
 struct picture {
     const struct timeline *timeline;
@@ -25,8 +16,7 @@ struct picture {
     const struct link_status *link;
     const struct output_tail *output; /* of the program that the viewer started, or NULL */
     const char *target_label;
-    struct sheet sheet; /* for PANEL_ARTIFACTS */
-    int64_t now_ms;     /* any steady clock, for the scales */
+    int64_t now_ms; /* any steady clock, for the scales */
 };
 
 /* Fills a blank grid. Of the view it changes only what view.h says it keeps, and `panel_row`,
@@ -45,4 +35,4 @@ void pipeline_draw(struct grid *grid, const struct layout *layout, const struct 
 void figures_draw(struct grid *grid, const struct layout *layout, const struct picture *picture,
                   const struct view *view);
 void panel_draw(struct grid *grid, const struct picture *picture, struct view *view);
-void sheet_draw(struct grid *grid, struct rect box, const struct sheet *sheet, struct view *view);
+void sheet_draw(struct grid *grid, struct rect box, struct view *view);

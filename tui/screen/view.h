@@ -17,6 +17,16 @@ enum panel_kind {
     PANEL_ARTIFACTS,
 };
 
+/* A text that fills the screen: the list of artifacts, or their comparison. It borrows both
+ * strings. */
+struct sheet {
+    const char *title;
+    const char *text; /* every line ends in a newline */
+    bool is_list;
+};
+
+enum { SHEET_MARGINS = 4 };
+
 /* Zeroed, it is the live, overlaid view of single frames. */
 struct view {
     enum view_kind kind;
@@ -28,7 +38,8 @@ struct view {
     int64_t budget_override_ns;
 
     enum panel_kind panel;
-    int panel_row; /* the chosen row of a list, or the first shown of a text */
+    int panel_row;      /* the chosen row of a list, or the first shown of a text */
+    struct sheet sheet; /* for PANEL_ARTIFACTS; set before each draw */
 
     bool asking_tag;
     char tag[NAME_SIZE];

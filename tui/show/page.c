@@ -176,13 +176,14 @@ static void print_text(const struct page *page, const struct table *table)
     if (excess > 0 && widths[0] > NARROWEST_LABEL)
         widths[0] = max_int(widths[0] - excess, NARROWEST_LABEL);
     room -= total_width(widths, 0, kept, gap);
-    for (size_t first = kept, end = kept; first < table->columns; first = end) {
-        end = first + 1;
+    for (size_t first = kept; first < table->columns;) {
+        size_t end = first + 1;
         while (end < table->columns && total_width(widths, first, end + 1, gap) - gap <= room)
             end++;
         if (first > kept)
             page_break(page);
         print_block(page->out, table, widths, gap, first, end);
+        first = end;
     }
 }
 

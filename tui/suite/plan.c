@@ -129,5 +129,9 @@ void plan_ask(struct suite *suite)
         link_send(session->link, "set load %s", describe_number(suite->search.load).text);
     if (series->scene[0])
         link_send(session->link, "scene %s", series->scene);
-    session_sync(session);
+    /* What only reports frames, and obeys nothing, may not answer a sync. */
+    if (suite->asked->mode || value->name[0] || suite->asked->is_adaptive || series->scene[0])
+        session_sync(session);
+    else
+        timeline_start_stretch(session->timeline);
 }

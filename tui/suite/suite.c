@@ -66,11 +66,13 @@ static bool on_app_failure(struct headless *headless, const char *reason)
     struct suite *suite = (struct suite *)headless;
     const struct link *link = headless->session.link;
     char hang[TEXT_SIZE];
-    /* The link's words for a wait may name the device, and these go into the artifact. */
+    /* The link's words may name a remote device, and these go into the artifact. */
     TEXT_SET(hang, "no frame came within %s s",
              describe_number(suite->options.timeout_seconds).text);
     if (link_status(link)->phase != LINK_ENDED)
         reason = hang;
+    else if (suite->options.target.kind != TARGET_LOCAL)
+        reason = "the link to the app ended";
     if (suite->phase == SUITE_RELAUNCH_DUE)
         return true;
     if (suite->phase != SUITE_LAUNCHING) {
