@@ -216,7 +216,8 @@ int main(int argc, char **argv)
                                 .logger = log_message};
     for (int i = 1; i < argc; i++)
         turn_knob(argv[i]);
-    options.flags = knobs.modes > 0 ? FRAMEMON_CONTROL_MODE : 0;
+    options.flags =
+        knobs.modes > 0 ? FRAMEMON_CONTROL_MODE | FRAMEMON_CONTROL_SIZE : 0; /* no size is obeyed */
     setvbuf(stdin, NULL, _IONBF, 0);
     framemon *fm = framemon_open(&options);
     puts(fm ? "ready" : "not open");

@@ -7,7 +7,7 @@ import socket
 import struct
 from typing import Any
 
-from harness import BUILD, PATIENCE_SECONDS, VIEWER, Case, Environment, Json, wait_for
+from harness import BUILD, PATIENCE_SECONDS, VIEWER, App, Case, Environment, Json, wait_for
 from terminal import Terminal
 
 QUICK = ("--frames", 20, "--skip", 2)
@@ -105,6 +105,17 @@ class Figures(BenchCase):
         artifact = self.bench("local", "--one-by-one", "--runs", 2, env=env)
         self.assertEqual(self.launches(), 4)
         self.assertEqual(self.problems(artifact), [("frame_hash_unstable", "single")])
+
+    def test_an_app_without_scenes_or_requests(self) -> None:
+        app = App(self.start(BUILD / "tests/gl_app", "es", env={"SDL_VIDEODRIVER": "offscreen"}))
+        (result,) = self.bench(app.address, "--runs", 2)["results"]
+        self.assertEqual((result["scene"], result["frames"]), (None, 40))
+        self.assertIsNone(result["picture_hash"])
+
+    def test_a_size_that_the_app_does_not_draw(self) -> None:
+        arguments = ("--scene", "single", "--runs", 1, "--size", "320x200")
+        artifact = self.bench(self.timed_app(modes=1).address, *arguments)
+        self.assertEqual(self.problems(artifact), [("surface_mismatch", "single")])
 
     def test_the_real_scenes_with_a_screenshot(self) -> None:
         arguments = ("--scene", "fill_blend", "--size", "96x64", "--runs", 2, "--screenshots")

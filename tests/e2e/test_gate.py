@@ -81,6 +81,15 @@ class Gate(Files):
         self.assertIn("intervals are not compared", self.gate(0, display))
         self.assertIn("not judged", self.gate(1, display | {"cpu_ms": None, "gpu_ms": None}))
 
+    def test_an_adaptive_run_is_judged_by_its_load(self) -> None:
+        for name, load in {"base": 4, "same": 3.8, "less": 2, "none": None}.items():
+            self.write(
+                name, result(held_load=load, settings={"load": load}, cpu_ms=times(load or 9))
+            )
+        self.assertEqual(self.viewer("gate", "base", "same").stderr, "")
+        self.assertIn("load 2, was 4: -50.0%", self.viewer("gate", "base", "less", status=3).stdout)
+        self.assertIn("load none", self.viewer("gate", "base", "none", status=3).stdout)
+
     def test_fixed_limits_on_a_snapshot(self) -> None:
         app = self.timed_app(hitch_every=10, hitch_cpu_us=30000)
         self.viewer("snapshot", app.address, "--frames", 50, "-o", "a.json")
