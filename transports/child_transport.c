@@ -6,12 +6,11 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "installed.h"
 #include "process.h"
 #include "stream.h"
 #include "text.h"
 #include "transport.h"
-
-static const char scenes_name[] = "framemon-scenes";
 
 struct child_transport {
     struct transport base;
@@ -81,11 +80,11 @@ static void on_child_exit(void *user, int64_t status, int signal)
 {
     char reason[128];
     if (signal)
-        TEXT_SET(reason, "%s was ended by a signal (%s)", scenes_name, strsignal(signal));
+        TEXT_SET(reason, "%s was ended by a signal (%s)", SCENES_PROGRAM, strsignal(signal));
     else if (status)
-        TEXT_SET(reason, "%s failed with exit status %" PRId64, scenes_name, status);
+        TEXT_SET(reason, "%s failed with exit status %" PRId64, SCENES_PROGRAM, status);
     else
-        TEXT_SET(reason, "%s was closed", scenes_name);
+        TEXT_SET(reason, "%s was closed", SCENES_PROGRAM);
     end(user, signal || status, reason);
 }
 
@@ -110,22 +109,6 @@ static int listen_privately(struct child_transport *self, char *path, size_t siz
     return status ? status : uv_listen((uv_stream_t *)self->listener, 1, on_connection);
 }
 
-/* FRAMEMON_SCENES, else the program beside the viewer, else the one on PATH. */
-static void find_scenes(char *path, size_t size)
-{
-    const char *chosen = getenv("FRAMEMON_SCENES");
-    if (chosen && *chosen) {
-        snprintf(path, size, "%s", chosen);
-        return;
-    }
-    size_t length = size - sizeof scenes_name;
-    char *slash = uv_exepath(path, &length) == 0 ? strrchr(path, '/') : NULL;
-    if (slash)
-        memcpy(slash + 1, scenes_name, sizeof scenes_name);
-    if (!slash || access(path, X_OK) != 0)
-        snprintf(path, size, "%s", scenes_name);
-}
-
 static void start_child(uv_timer_t *timer)
 {
     struct child_transport *self = timer->data;
@@ -143,11 +126,14 @@ static void start_child(uv_timer_t *timer)
     char until_closed[] = "--until-stdin-closes";
     char variable[sizeof socket_path + 32];
     char *arguments[] = {program, until_closed, NULL};
-    find_scenes(program, sizeof program);
+    installed_scenes(program, sizeof program);
     TEXT_SET(variable, "FRAMEMON_CONNECT=unix:%s", socket_path);
     self->output = (struct output_tail){0};
-    const struct process_options options = {arguments, variable, &self->output, on_child_exit,
-                                            self};
+    const struct process_options options = {.arguments = arguments,
+                                            .variable = variable,
+                                            .output = &self->output,
+                                            .on_exit = on_child_exit,
+                                            .user = self};
     status = process_start(&self->process, timer->loop, &options);
     if (status != 0) {
         char shown[256];
@@ -195,8 +181,12 @@ static const struct output_tail *child_output(const struct transport *transport)
 struct transport *child_transport_open(uv_loop_t *loop, const struct transport_events *events,
                                        void *user)
 {
-    static const struct transport_ops ops = {child_send,  child_restart, child_stop,
-                                             child_close, child_signal,  child_output};
+    static const struct transport_ops ops = {.send = child_send,
+                                             .restart = child_restart,
+                                             .stop = child_stop,
+                                             .close = child_close,
+                                             .signal = child_signal,
+                                             .output = child_output};
     struct child_transport *self = calloc(1, sizeof *self);
     if (!self)
         return NULL;

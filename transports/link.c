@@ -174,11 +174,25 @@ static void describe_start(const struct link *link, char *reason, size_t size)
         snprintf(reason, size, "waiting for %s", link->target.label);
 }
 
+static struct transport *open_transport(uv_loop_t *loop, struct link *link)
+{
+    static const struct transport_events events = {on_connected, on_data, on_disconnected,
+                                                   on_ended};
+    switch (link->target.kind) {
+    case TARGET_LOCAL:
+        return child_transport_open(loop, &events, link);
+    case TARGET_ADB:
+        return adb_transport_open(loop, &link->target, &events, link);
+    case TARGET_SSH:
+        return ssh_transport_open(loop, &link->target, &events, link);
+    default:
+        return socket_transport_open(loop, &link->target, &events, link);
+    }
+}
+
 struct link *link_open(uv_loop_t *loop, const struct target *target,
                        const struct link_events *events, void *user)
 {
-    static const struct transport_events transport_events = {on_connected, on_data, on_disconnected,
-                                                             on_ended};
     struct link *link = calloc(1, sizeof *link);
     if (!link)
         return NULL;
@@ -187,9 +201,7 @@ struct link *link_open(uv_loop_t *loop, const struct target *target,
     link->user = user;
     link->status.round_trip_ms = (double)NAN;
     describe_start(link, link->status.reason, sizeof link->status.reason);
-    link->transport = target->kind == TARGET_LOCAL
-                          ? child_transport_open(loop, &transport_events, link)
-                          : socket_transport_open(loop, target, &transport_events, link);
+    link->transport = open_transport(loop, link);
     if (!link->transport) {
         free(link);
         return NULL;
@@ -246,4 +258,10 @@ void link_signal(struct link *link, int number)
 {
     if (link->transport->ops->signal)
         link->transport->ops->signal(link->transport, number);
+}
+
+bool link_agree(struct link *link)
+{
+    const struct transport_ops *ops = link->transport->ops;
+    return !link->connected && ops->agree && ops->agree(link->transport);
 }

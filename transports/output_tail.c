@@ -31,3 +31,10 @@ void output_tail_line(const struct output_tail *tail, size_t index, char line[OU
     size_t oldest = lines_so_far(tail) - output_tail_count(tail);
     text_clean(line, OUTPUT_LINE_SIZE, tail->lines[(oldest + index) % COUNT_OF(tail->lines)]);
 }
+
+void output_tail_last(const struct output_tail *tail, char line[OUTPUT_LINE_SIZE])
+{
+    line[0] = '\0';
+    if (output_tail_count(tail) > 0)
+        output_tail_line(tail, output_tail_count(tail) - 1, line);
+}

@@ -14,5 +14,8 @@ struct output_tail {
 void output_tail_add(struct output_tail *tail, const char *bytes, size_t count);
 size_t output_tail_count(const struct output_tail *tail);
 
+/* "" when there is none. */
+void output_tail_last(const struct output_tail *tail, char line[OUTPUT_LINE_SIZE]);
+
 /* Line 0 is the oldest. */
 void output_tail_line(const struct output_tail *tail, size_t index, char line[OUTPUT_LINE_SIZE]);

@@ -93,9 +93,10 @@ static char **environment_with(char *variable)
 static int spawn(struct process *process, uv_loop_t *loop, char **environment, int input_fd,
                  int output_fd)
 {
+    int channel_fd = process->options.channel_fd;
     uv_stdio_container_t stdio[] = {
-        {.flags = UV_INHERIT_FD, .data.fd = input_fd},
-        {.flags = UV_INHERIT_FD, .data.fd = output_fd},
+        {.flags = UV_INHERIT_FD, .data.fd = channel_fd ? channel_fd : input_fd},
+        {.flags = UV_INHERIT_FD, .data.fd = channel_fd ? channel_fd : output_fd},
         {.flags = UV_INHERIT_FD, .data.fd = output_fd},
     };
     const uv_process_options_t options = {

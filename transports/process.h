@@ -9,8 +9,9 @@
 struct process;
 
 struct process_options {
-    char **arguments;           /* the first is the program, found on PATH; ends with NULL */
-    char *variable;             /* "NAME=value", added to the environment; or NULL */
+    char **arguments; /* the first is the program, found on PATH; ends with NULL */
+    char *variable;   /* "NAME=value", added to the environment; or NULL */
+    int channel_fd;   /* becomes its stdin and stdout instead, unless 0; the caller closes it */
     struct output_tail *output; /* must outlive the process, or its release */
     /* After its output has been read. `signal` is 0 when it exited by itself. */
     void (*on_exit)(void *user, int64_t status, int signal);

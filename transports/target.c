@@ -55,7 +55,7 @@ static const char *parse_ssh(struct target *target, const char *host)
     return NULL;
 }
 
-static bool is_package_name(const char *name)
+bool target_is_package_name(const char *name)
 {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -67,7 +67,7 @@ const char *target_refine(struct target *target, int64_t pid, const char *packag
 {
     if ((package || may_install || uses_layer) && target->kind != TARGET_ADB)
         return "--app, --install and --layer go with the target adb";
-    if (package && !is_package_name(package))
+    if (package && !target_is_package_name(package))
         return "--app takes a package's name, such as com.example.game";
     if (uses_layer && !package)
         return "--layer needs --app PACKAGE";
@@ -106,18 +106,23 @@ bool target_parse(struct target *target, const char *text, char *problem, size_t
     return !wrong;
 }
 
+void target_runtime_prefix(char *path, size_t size)
+{
+#ifdef __linux__
+    snprintf(path, size, "@framemon_");
+#else
+    const char *folder = text_from_environment("XDG_RUNTIME_DIR");
+    if (!folder)
+        folder = text_from_environment("TMPDIR");
+    snprintf(path, size, "%s/framemon_", folder ? folder : "/tmp");
+#endif
+}
+
 void target_of_process(struct target *target, int64_t pid)
 {
     *target = (struct target){.kind = TARGET_UNIX};
-#ifdef __linux__
-    TEXT_SET(target->path, "@");
-#else
-    const char *folder = getenv("XDG_RUNTIME_DIR");
-    if (!folder || !*folder)
-        folder = getenv("TMPDIR");
-    TEXT_SET(target->path, "%s/", folder && *folder ? folder : "/tmp");
-#endif
-    TEXT_APPEND(target->path, "framemon_%" PRId64, pid);
+    target_runtime_prefix(target->path, sizeof target->path);
+    TEXT_APPEND(target->path, "%" PRId64, pid);
     TEXT_SET(target->label, "process %" PRId64, pid);
 }
 

@@ -31,6 +31,11 @@ bool target_parse(struct target *target, const char *text, char *problem, size_t
 const char *target_refine(struct target *target, int64_t pid, const char *package, bool may_install,
                           bool uses_layer);
 
+bool target_is_package_name(const char *name);
+
+/* A runtime's default address on this machine, up to its process id. */
+void target_runtime_prefix(char *path, size_t size);
+
 /* The runtime in a process of this machine, at its default address. */
 void target_of_process(struct target *target, int64_t pid);
 

@@ -90,6 +90,32 @@ const char *text_after(const char *text, const char *prefix)
     return strncmp(text, prefix, length) == 0 ? text + length : NULL;
 }
 
+void text_append_quoted(char *target, size_t size, const char *text)
+{
+    text_append(target, size, "'");
+    for (size_t length = 0; *text; text += length + (text[length] != '\0')) {
+        length = strcspn(text, "'");
+        text_append(target, size, "%.*s%s", (int)length, text, text[length] ? "'\\''" : "");
+    }
+    text_append(target, size, "'");
+}
+
+bool text_next_line(const char **text, char *line, size_t size)
+{
+    bool has_line = **text != '\0';
+    size_t length = strcspn(*text, "\n");
+    snprintf(line, size, "%.*s", (int)(length < size ? length : size), *text);
+    line[strcspn(line, "\r")] = '\0';
+    *text += length + ((*text)[length] != '\0');
+    return has_line;
+}
+
+const char *text_from_environment(const char *name)
+{
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
 bool text_to_number(const char *text, double *number)
 {
     if (!text || !*text || text[strspn(text, "0123456789+-.eE")] != '\0')

@@ -15,7 +15,7 @@ uint32_t text_next_character(const char **text);
 size_t text_put_character(char bytes[4], uint32_t character);
 
 /* Copies valid UTF-8, cut between characters, with '?' for whatever could command a terminal or
- * reorder a line. NULL is empty. */
+ * reorder a line. NULL is empty. `source` may be `target`. */
 void text_clean(char *target, size_t size, const char *source);
 
 /* snprintf at the end of the string already in `target`. */
@@ -23,6 +23,16 @@ void text_append(char *target, size_t size, const char *format, ...) PRINTF_LIKE
 
 /* What follows `prefix` in `text`, or NULL when it does not start so. */
 const char *text_after(const char *text, const char *prefix);
+
+/* Appends the text as one word for a POSIX shell, whatever it holds. */
+void text_append_quoted(char *target, size_t size, const char *text);
+
+/* Copies the next line, cut to fit and without its ending, and moves *text past it. False, with an
+ * empty line, at the end of the text. */
+bool text_next_line(const char **text, char *line, size_t size);
+
+/* NULL when the variable is unset or empty. It is not cleaned. */
+const char *text_from_environment(const char *name);
 
 /* True when the whole text is one finite decimal number. */
 bool text_to_number(const char *text, double *number);

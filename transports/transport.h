@@ -6,6 +6,7 @@
 
 #include "output_tail.h"
 #include "target.h"
+#include "text.h"
 
 struct transport_events {
     void (*on_connected)(void *user);
@@ -26,6 +27,8 @@ struct transport_ops {
     void (*stop)(struct transport *transport);
     /* Stops, and frees the transport once all that it started has ended. */
     void (*close)(struct transport *transport);
+    /* Optional. The user agrees to the scenes' installation; false where it is not on offer. */
+    bool (*agree)(struct transport *transport);
     /* These are NULL unless the transport starts a program. */
     void (*signal)(struct transport *transport, int number);
     const struct output_tail *(*output)(const struct transport *transport);
@@ -43,3 +46,7 @@ struct transport *socket_transport_open(uv_loop_t *loop, const struct target *ta
                                         const struct transport_events *events, void *user);
 struct transport *child_transport_open(uv_loop_t *loop, const struct transport_events *events,
                                        void *user);
+struct transport *adb_transport_open(uv_loop_t *loop, const struct target *target,
+                                     const struct transport_events *events, void *user);
+struct transport *ssh_transport_open(uv_loop_t *loop, const struct target *target,
+                                     const struct transport_events *events, void *user);

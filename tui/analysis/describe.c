@@ -78,6 +78,16 @@ struct words describe_pacing(const struct frame_state *state)
     return words;
 }
 
+struct words describe_blame(const struct frame *frame, struct blame blame)
+{
+    /* Where nothing inside the frame is measured, no part of it is named. */
+    struct words words;
+    TEXT_SET(words.text, "%s %s ms",
+             frame->ns[METRIC_CPU] == UNKNOWN ? "interval" : cause_name(blame.cause),
+             describe_ms(to_ms(blame.duration_ns)).text);
+    return words;
+}
+
 struct words describe_change(struct change change)
 {
     static const char *const verdicts[] = {

@@ -22,6 +22,7 @@ struct words describe_seconds(double seconds);
 struct words describe_number(double number);
 struct words describe_refresh(int64_t refresh_ns);
 struct words describe_pacing(const struct frame_state *state);
+struct words describe_blame(const struct frame *frame, struct blame blame);
 struct words describe_change(struct change change);
 
 /* "" when the figure is unknown. */

@@ -1,10 +1,25 @@
 #include "commands/commands.h"
+#include "commands/picker.h"
 #include "monitor/monitor.h"
 #include "screen/terminal.h"
 
+static enum exit_status pick_and_watch(const struct options *given)
+{
+    struct options options = *given;
+    struct watchable choice;
+    enum exit_status status = EXIT_FINE;
+    if (!picker_choose(&choice, &status))
+        return status;
+    watchable_to_target(&choice, &options.target);
+    return monitor_run(&options);
+}
+
 static enum exit_status run(const struct options *options)
 {
-    if (terminal_is_usable())
+    bool has_screen = terminal_is_usable();
+    if (!options->has_target)
+        return has_screen ? pick_and_watch(options) : devices_run(options);
+    if (has_screen)
         return monitor_run(options);
     return options->target.kind == TARGET_LOCAL ? tour_run(options) : lines_run(options);
 }
@@ -12,16 +27,22 @@ static enum exit_status run(const struct options *options)
 const struct command watch_command = {
     .name = "",
     .help =
-        "Usage: framemon [OPTIONS] TARGET           watch frames live; ? shows the keys\n"
-        "       framemon snapshot [OPTIONS] TARGET  save their figures, without a screen\n"
+        "Usage: framemon [OPTIONS] [TARGET]   watch frames live; with no target, pick one\n"
+        "       framemon snapshot TARGET      save their figures, without a screen\n"
+        "       framemon bench TARGET         measure every scene\n"
+        "       framemon show FILE...         print saved figures, side by side\n"
+        "       framemon gate BASE NEW        fail when NEW is slower\n"
+        "       framemon devices              list what can be watched\n"
+        "       framemon doctor [TARGET]      find out why something does not work\n"
         "\n"
+        "Each command has its own --help. In the monitor, ? shows the keys.\n"
         "When its output is not a terminal, framemon prints a line of figures a second.\n"
         "With local it then goes through the scenes, saves a snapshot and exits.\n"
         "\n"
         "Examples:\n"
-        "  framemon local\n"
         "  framemon local --scene hitch --set load=2\n"
-        "  framemon tcp:127.0.0.1:7878 --baseline before.json\n",
-    .option_groups = OPTIONS_TARGET,
+        "  framemon adb --app com.example.game\n"
+        "  framemon ssh:pi --baseline before.json\n",
+    .option_groups = OPTIONS_TARGET | OPTIONS_TARGET_MAY_LACK,
     .run = run,
 };

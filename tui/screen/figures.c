@@ -119,9 +119,8 @@ static void draw_verdict(struct line line, const struct picture *picture)
     if (!missed || !newest)
         return;
     line_put(&line, PLAIN, "%slast miss: ", verdict[0] ? "; " : "");
-    line_put(&line, PEN(colours[summary->last_blame.cause]), "%s %s ms",
-             cause_name(summary->last_blame.cause),
-             describe_ms(to_ms(summary->last_blame.duration_ns)).text);
+    line_put(&line, PEN(colours[summary->last_blame.cause]), "%s",
+             describe_blame(missed, summary->last_blame).text);
     char age[64];
     TEXT_SET(age, ", %s ago",
              describe_seconds((double)(newest->begin_us - missed->begin_us) / 1e6).text);

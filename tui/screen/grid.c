@@ -134,6 +134,13 @@ void line_put_right(struct line *line, struct pen pen, const char *text)
     put_text(&right, pen, text);
 }
 
+void line_put_hint(struct line *line, const char *key, const char *action)
+{
+    line_put(line, PLAIN, " ");
+    line_put(line, INVERSE, " %s ", key);
+    line_put(line, PLAIN, " %s", action);
+}
+
 bool line_fits(const struct line *line, const char *text)
 {
     return line->x + grid_text_width(line->grid, text) <= line->end_x;

@@ -88,6 +88,9 @@ void line_put(struct line *line, struct pen pen, const char *format, ...) PRINTF
 /* Writes at the line's right end, and moves that end left. */
 void line_put_right(struct line *line, struct pen pen, const char *text);
 
+/* A key in a box, and what it does. */
+void line_put_hint(struct line *line, const char *key, const char *action);
+
 bool line_fits(const struct line *line, const char *text);
 
 /* Copies as many whole words as fit in `width`, and returns the rest of the text. */

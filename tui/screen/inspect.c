@@ -24,7 +24,7 @@ static void describe_gap(const struct frame *gap, char *text, size_t size)
     if (gap->kind == GAP_DROPPED)
         text_append(text, size, "gap: %" PRIu32 " frames did not reach the viewer", gap->dropped);
     else if (gap->kind == GAP_PAUSED)
-        text_append(text, size, "gap: the app paused");
+        text_append(text, size, "gap: the app paused, or its frames passed unseen");
     else
         text_append(text, size, "gap: the link was down, or the app restarted");
 }
@@ -39,8 +39,7 @@ static void write_headline(const struct picture *picture, const struct view *vie
         struct blame blame =
             blame_frame(timeline, view->cursor, frame_budget_ns(frame, view->budget_override_ns),
                         &picture->result->summary.usual);
-        TEXT_APPEND(inspection->headline, " missed: %s %s ms", cause_name(blame.cause),
-                    describe_ms(to_ms(blame.duration_ns)).text);
+        TEXT_APPEND(inspection->headline, " missed: %s", describe_blame(frame, blame).text);
     } else if (frame->ns[METRIC_INTERVAL] != UNKNOWN) {
         TEXT_APPEND(inspection->headline, " on time");
     }

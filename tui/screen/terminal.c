@@ -33,14 +33,44 @@ static const char *capability(const char *name)
     return sequence && (intptr_t)sequence != -1 ? sequence : "";
 }
 
-bool terminal_is_usable(void)
+static bool uses_utf8(void)
+{
+    return strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+}
+
+/* The number of colours of a type that can move its cursor; else -1. */
+static int probe_type(void)
 {
     int status = 0;
+    bool moves_cursor = setupterm(NULL, STDOUT_FILENO, &status) == OK && capability("cup")[0];
+    int colours = moves_cursor ? max_int(tigetnum("colors"), 0) : -1;
+    del_curterm(set_curterm(NULL));
+    return colours;
+}
+
+bool terminal_describe(char *text, size_t size)
+{
+    struct winsize window = {0};
+    int colours = probe_type();
+    text_clean(text, size, getenv("TERM"));
+    if (colours < 0) {
+        text_append(text, size, "%s cannot hold the monitor; set TERM, such as to xterm-256color",
+                    text[0] ? "" : "a terminal of no type");
+        return false;
+    }
+    text_append(text, size, ", %d colours%s, %s", colours,
+                text_from_environment("NO_COLOR") ? " (off by NO_COLOR)" : "",
+                uses_utf8() ? "UTF-8" : "no UTF-8, so bars are ASCII");
+    if (ioctl(STDERR_FILENO, TIOCGWINSZ, &window) == 0)
+        text_append(text, size, ", %dx%d", window.ws_col, window.ws_row);
+    return true;
+}
+
+bool terminal_is_usable(void)
+{
     if (!isatty(STDOUT_FILENO))
         return false;
-    bool moves_cursor = setupterm(NULL, STDOUT_FILENO, &status) == OK && capability("cup")[0];
-    del_curterm(set_curterm(NULL));
-    if (moves_cursor)
+    if (probe_type() >= 0)
         return true;
     char name[64];
     TEXT_CLEAN(name, getenv("TERM"));
@@ -73,6 +103,7 @@ static void prepare_for_crash(void)
 {
     static const char *const undoings[] = {"sgr0", "op", "cnorm", "rmkx", "rmcup"};
     static char spare_stack[64 * 1024]; /* the crash may be a stack overflow */
+    terminal.restore_sequence[0] = '\0';
     for (size_t i = 0; i < COUNT_OF(undoings); i++) {
         const char *sequence = capability(undoings[i]);
         /* A padding delay such as $<2> is for ncurses to read, not for the terminal. */
@@ -99,9 +130,8 @@ static void start_colours(void)
     static const short many[COLOUR_COUNT] = {-1, 242, 33, 214, 160, 244, 34, 166};
     static const short eight[COLOUR_COUNT] = {-1,        -1, COLOR_BLUE,  COLOR_YELLOW,
                                               COLOR_RED, -1, COLOR_GREEN, COLOR_MAGENTA};
-    const char *no_color = getenv("NO_COLOR");
     terminal.look.colours = NO_COLOURS;
-    if ((no_color && *no_color) || !has_colors() || start_color() == ERR ||
+    if (text_from_environment("NO_COLOR") || !has_colors() || start_color() == ERR ||
         use_default_colors() == ERR)
         return;
     /* Direct-colour types take numbers above 7 as red, green and blue. */
@@ -136,7 +166,7 @@ int terminal_open(void)
     typeahead(-1);
     leaveok(stdscr, TRUE);
     curs_set(0);
-    terminal.look.unicode = strcmp(nl_langinfo(CODESET), "UTF-8") == 0;
+    terminal.look.unicode = uses_utf8();
     start_colours();
     terminal_resize();
     return fd;

@@ -27,6 +27,9 @@ enum special_key {
  * this says so on standard error. */
 bool terminal_is_usable(void);
 
+/* Says what the terminal's type can do, and returns whether that is enough for a screen. */
+bool terminal_describe(char *text, size_t size);
+
 /* Returns a descriptor to poll for keys, which stays the terminal's; or -1. */
 int terminal_open(void);
 void terminal_close(void);

@@ -1,0 +1,156 @@
+"""The ssh target, through the real ssh and a real sshd on loopback; and doctor."""
+
+import getpass
+import os
+import signal
+import socket
+from pathlib import Path
+
+from harness import BUILD, Case, children_of, free_port, process_state, wait_for
+from terminal import Terminal
+
+SSHD_CONFIG = """
+ListenAddress 127.0.0.1:{port}
+HostKey {folder}/host
+AuthorizedKeysFile {folder}/user.pub
+PidFile none
+StrictModes no
+UsePAM no
+PasswordAuthentication no
+KbdInteractiveAuthentication no
+SetEnv {variables}
+ForceCommand echo a login banner; printf 'without its end'; eval "$SSH_ORIGINAL_COMMAND"
+"""
+
+SSH_CONFIG = """
+Host stranger
+  IdentityFile {folder}/host
+Host unchecked
+  UserKnownHostsFile /dev/null
+  StrictHostKeyChecking ask
+Host pi unchecked
+  IdentityFile {folder}/user
+Host *
+  HostName 127.0.0.1
+  Port {port}
+  IdentitiesOnly yes
+  IdentityAgent none
+  UserKnownHostsFile {folder}/known_hosts
+  StrictHostKeyChecking accept-new
+"""
+
+
+def descendants_of(pid: int) -> list[int]:
+    return [found for child in children_of(pid) for found in (child, *descendants_of(child))]
+
+
+class Ssh(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        sshd, ssh, port = self.need("sshd"), self.need("ssh"), free_port()
+        for key in ("host", "user"):
+            self.run_program("ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", key)
+        remote = {name: value for name, value in self.environment.items() if "SAN" in name} | {
+            "SDL_VIDEODRIVER": "offscreen",
+            "HOME": self.folder,
+            "TMPDIR": self.folder,
+            "FRAMEMON_SYSTEM_ROOT": self.write_tree({"proc/net/unix": ""}),
+        }
+        facts = {
+            "folder": self.folder,
+            "port": port,
+            "variables": " ".join(f"{name}={value}" for name, value in remote.items()),
+        }
+        (self.folder / "sshd_config").write_text(SSHD_CONFIG.format(**facts))
+        (self.folder / "ssh_config").write_text(SSH_CONFIG.format(**facts))
+        (self.folder / "bin").mkdir()
+        self.script("bin/ssh", f'exec {ssh} -F {self.folder}/ssh_config "$@"')
+        self.environment |= {
+            "PATH": f"{self.folder}/bin:{os.environ['PATH']}",
+            "FRAMEMON_REMOTE": str(BUILD / "framemon"),
+        }
+        if os.geteuid() == 0:
+            Path("/run/sshd").mkdir(exist_ok=True)
+        self.sshd = self.start(sshd, "-D", "-f", self.folder / "sshd_config", "-E", "sshd.log")
+        self.addCleanup(lambda: wait_for(lambda: not descendants_of(self.sshd.pid)))
+        wait_for(lambda: self.is_listening(port), lambda: (self.folder / "sshd.log").read_text())
+
+    def is_listening(self, port: int) -> bool:
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    def announce(self, *pids: int) -> None:
+        lines = [f"0: 2 0 00010000 0001 01 9 @framemon_{pid}" for pid in pids]
+        self.write_tree({"proc/net/unix": "\n".join(lines)})
+
+    def test_watch_switch_snapshot_cut_and_resume(self) -> None:
+        terminal = Terminal(self).watch("ssh:pi", "--size", "64x64")
+        terminal.expect("64x64(.|\n)*covers 1/")
+        terminal.press("n")
+        terminal.expect("fill_blend 2/")
+        terminal.expect_frames()
+        terminal.press("s")
+        path = terminal.expect(r"saved (artifacts/\S+\.json)")[1]
+        self.assertNotRegex((self.folder / path).read_text(), f'"pi"|ssh:|"{getpass.getuser()}"')
+
+        first_login = descendants_of(self.sshd.pid)
+        os.kill(children_of(terminal.viewer_pid())[0], signal.SIGKILL)
+        wait_for(lambda: not any(map(process_state, first_login)))
+        terminal.press("0")
+        terminal.expect("● live(.|\n)*┊")
+        second_login = descendants_of(self.sshd.pid)
+        terminal.press("q")
+        self.assertEqual(terminal.exit_status(), 0)
+        wait_for(lambda: not any(map(process_state, second_login)))
+
+    def test_it_attaches_to_a_running_app_and_waits_for_its_restart(self) -> None:
+        app = self.timed_app()
+        self.announce(app.pid)
+        terminal = Terminal(self).watch("ssh:pi")
+        terminal.expect(r"■ cpu( +3\.00){5}")
+        app.finish()
+        terminal.expect("○ reconnecting")
+        self.announce(self.timed_app(cpu_us=1500).pid)
+        terminal.expect(r"■ cpu( +1\.50){5}")
+
+    def test_several_apps_are_listed_and_one_can_be_chosen(self) -> None:
+        first, second = self.timed_app(), self.timed_app(cpu_us=6000)
+        self.announce(first.pid, second.pid)
+        self.assertIn(f"(--pid {second.pid})", self.viewer("snapshot", "ssh:pi", status=1).stderr)
+        result = self.snapshot("ssh:pi", "--pid", second.pid, "--frames", 20)["results"][0]
+        self.assertEqual(result["cpu_ms"]["p50"], 6)
+
+    def test_each_trouble_has_its_next_step(self) -> None:
+        missing = {"FRAMEMON_REMOTE": "absent'; touch hacked; '"}
+        self.assertIn("cmake --install", self.viewer("ssh:pi", env=missing, status=1).stderr)
+        self.assertEqual(list(self.folder.glob("hacked")), [])
+        self.assertIn("ssh-copy-id", self.viewer("ssh:stranger", status=1).stderr)
+        self.assertIn("Connect once with ssh", self.viewer("ssh:unchecked", status=1).stderr)
+        self.assertIn("openssh-client", self.viewer("ssh:pi", env={"PATH": "/x"}, status=1).stderr)
+        self.viewer("ssh:-oProxyCommand=true", status=2)
+
+
+class Doctor(Case):
+    def test_a_healthy_chain(self) -> None:
+        report = self.viewer("doctor", env={"TERM": "xterm-256color"}).stdout
+        for line in (
+            "ok +terminal +xterm-256color, 256 colours, UTF-8",
+            "note +tools +adb not found",
+            "ok +runtime +framemon-scenes",
+            "ok +GL .*OpenGL ES",
+            "timer .*glFinish took",
+            r"ok +frames +\d",
+        ):
+            self.assertRegex(report, line)
+        self.assertNotIn(str(BUILD), report)
+
+    def test_a_broken_link_is_a_fault(self) -> None:
+        failing = {"FRAMEMON_SCENES": str(self.script("scenes", "echo no driver; exit 1"))}
+        self.assertRegex(
+            self.viewer("doctor", "local", env=failing, status=1).stdout,
+            "FAULT runtime .*exit status 1\n.*no driver",
+        )
+        self.assertRegex(
+            self.viewer("doctor", "unix:none", "--timeout", 1, status=1).stdout,
+            "FAULT runtime .*nothing is listening",
+        )

@@ -1,0 +1,42 @@
+#include <string.h>
+
+#include "commands/commands.h"
+#include "commands/picker.h"
+#include "text.h"
+
+static void print_found(void *user, const struct watchables *found)
+{
+    (void)user;
+    for (size_t i = 0; i < found->count; i++) {
+        const struct watchable *item = &found->items[i];
+        if (i == 0 || strcmp(item->place, item[-1].place) != 0)
+            printf("%s%s\n", i ? "\n" : "", item->place);
+        if (item->arguments[0])
+            printf("  %-36s  framemon %s\n", item->what, item->arguments);
+        else
+            printf("  %s\n", item->what);
+    }
+}
+
+enum exit_status devices_run(const struct options *options)
+{
+    (void)options;
+    static struct survey survey; /* too large for the stack */
+    uv_loop_t *loop = uv_default_loop();
+    if (!loop)
+        return EXIT_FAILED;
+    survey = (struct survey){.loop = loop, .on_done = print_found};
+    survey_start(&survey);
+    uv_run(loop, UV_RUN_DEFAULT);
+    uv_loop_close(loop);
+    return EXIT_FINE;
+}
+
+const struct command devices_command = {
+    .name = "devices",
+    .help =
+        "Usage: framemon devices\n"
+        "Lists what can be watched now, each with its command: apps and the scenes on Android\n"
+        "devices and on this machine. It starts the adb server if none is running.\n",
+    .run = devices_run,
+};

@@ -1,0 +1,276 @@
+/* Walks the chain from the tools to the timer. The report names no serial number, user or path. */
+#include <inttypes.h>
+#include <limits.h>
+#include <stdarg.h>
+#include <string.h>
+#include <sys/utsname.h>
+
+#include "adb/devices.h"
+#include "adb/scripts.h"
+#include "analysis/describe.h"
+#include "commands/commands.h"
+#include "installed.h"
+#include "loop.h"
+#include "screen/terminal.h"
+#include "session.h"
+
+enum { TICK_MS = 50, FRAMES_WANTED = 30, STUCK_MS = 5000 };
+
+enum finding { FINE, NOTE, FAULT };
+
+struct doctor {
+    const struct options *options;
+    struct loop loop;
+    struct adb_listing listing;
+    struct adb_call *call;
+    struct adb_devices devices;
+    size_t next_device;
+    struct session session;
+    uint64_t started_ms;
+    uint64_t status_at_ms;
+    bool found_fault;
+};
+
+static PRINTF_LIKE(4) void report(struct doctor *doctor, enum finding finding, const char *part,
+                                  const char *format, ...)
+{
+    static const char *const marks[] = {[FINE] = "ok", [NOTE] = "note", [FAULT] = "FAULT"};
+    va_list arguments;
+    va_start(arguments, format);
+    printf("%-6s%-10s", marks[finding], part);
+    vprintf(format, arguments);
+    printf("\n");
+    fflush(stdout);
+    va_end(arguments);
+    doctor->found_fault |= finding == FAULT;
+}
+
+static void report_tool(struct doctor *doctor, const char *name, bool found, const char *advice)
+{
+    report(doctor, found ? FINE : NOTE, "tools", "%s %s%s", name, found ? "found" : "not found; ",
+           found ? "" : advice);
+}
+
+static void check_this_machine(struct doctor *doctor)
+{
+    struct utsname system = {0};
+    char text[PATH_MAX];
+    uname(&system);
+    report(doctor, FINE, "viewer", "framemon %s on %s %s, libuv %s", FRAMEMON_VERSION,
+           system.sysname, system.machine, uv_version_string());
+    bool holds_monitor = terminal_describe(text, sizeof text);
+    report(doctor, holds_monitor ? FINE : NOTE, "terminal", "%s", text);
+    installed_scenes(text, sizeof text);
+    report_tool(doctor, SCENES_PROGRAM, installed_program_exists(text),
+                "the target local needs it");
+    report_tool(doctor, "adb", installed_program_exists(adb_program()),
+                "Android needs it (apt install adb)");
+    report_tool(doctor, SCENES_APK, installed_android_file(SCENES_APK, text, sizeof text),
+                "'./dev android' builds it");
+    report_tool(doctor, "ssh", installed_program_exists("ssh"),
+                "ssh:HOST needs it (apt install openssh-client)");
+}
+
+static void report_timer(struct doctor *doctor, const struct result *result)
+{
+    const struct gpu_facts *gpu = &doctor->session.timeline->gpu;
+    char text[3 * TEXT_SIZE] = "";
+    describe_gpu_source(result, gpu, text, sizeof text);
+    report(doctor, result->summary.gpu_share > 0.9 ? FINE : NOTE, "timer", "%s", text);
+    if (!gpu->check[0])
+        return;
+    text[0] = '\0';
+    describe_timer_check(gpu, text, sizeof text);
+    report(doctor,
+           strcmp(gpu->check, "disagrees") == 0 ? FAULT
+           : gpu->rejected_source[0]            ? NOTE
+                                                : FINE,
+           "timer", "%s", text);
+}
+
+static void report_runtime(struct doctor *doctor, const struct result *result)
+{
+    const struct timeline *timeline = doctor->session.timeline;
+    const struct app_facts *app = &timeline->app;
+    const struct summary *summary = &result->summary;
+    report(doctor, FINE, "device", "%s, %s, %s", describe_device(app), app->device.os,
+           app->device.architecture);
+    report(doctor, FINE, "runtime", "%s, %s%s, %zu scenes", app->name,
+           app->runtime_version[0] ? "runtime " : "seen through SurfaceFlinger",
+           app->runtime_version, app->scene_count);
+    if (timeline->gpu.version[0])
+        report(doctor, FINE, "GL", "%s, %s", timeline->gpu.renderer, timeline->gpu.version);
+    if (summary->frames == 0)
+        return;
+    report_timer(doctor, result);
+    report(doctor, FINE, "frames",
+           "%.1f fps, interval %s ms (p99 %s), %" PRId64 " missed of %" PRId64 ", budget %s ms%s%s",
+           summary->fps, describe_ms(summary->metrics[METRIC_INTERVAL].p50).text,
+           describe_ms(summary->metrics[METRIC_INTERVAL].p99).text, summary->missed,
+           summary->frames, describe_ms(summary->budget_ms).text,
+           result->state.pacing[0] ? ", " : "", describe_pacing(&result->state).text);
+}
+
+static void finish(struct doctor *doctor)
+{
+    adb_listing_cancel(&doctor->listing);
+    adb_call_cancel(&doctor->call);
+    session_stop(&doctor->session);
+    loop_stop(&doctor->loop);
+}
+
+static void report_silence(struct doctor *doctor, const struct link_status *status)
+{
+    const struct output_tail *output = link_output(doctor->session.link);
+    report(doctor, FAULT, "runtime", "%s", status->reason[0] ? status->reason : "no frames came");
+    for (size_t i = 0; output && i < output_tail_count(output); i++) {
+        char line[OUTPUT_LINE_SIZE];
+        output_tail_line(output, i, line);
+        report(doctor, NOTE, "output", "%s", line);
+    }
+}
+
+static void on_tick(void *user)
+{
+    struct doctor *doctor = user;
+    const struct session *session = &doctor->session;
+    if (!session->link)
+        return;
+    const struct link_status *status = link_status(session->link);
+    uint64_t now_ms = uv_now(&doctor->loop.uv);
+    struct result result;
+    result_of(session->timeline, timeline_window(session->timeline), doctor->options->budget_ns,
+              SUMMARY_MAIN, &result);
+    /* Nobody is coming to plug something in, so a wait that stays the same is not sat out. */
+    const struct target *target = &doctor->options->target;
+    bool starts_something = target->kind == TARGET_LOCAL || target->kind == TARGET_SSH ||
+                            target->may_install || target->package;
+    bool is_stuck =
+        status->phase != LINK_LIVE && !starts_something && now_ms - doctor->status_at_ms > STUCK_MS;
+    bool out_of_time =
+        (double)(now_ms - doctor->started_ms) > 1000 * doctor->options->timeout_seconds;
+    bool has_enough = session_is_settled(session) && result.summary.frames >= FRAMES_WANTED;
+    if (!has_enough && !is_stuck && !out_of_time && status->phase != LINK_ENDED)
+        return;
+    if (session->messages > 0)
+        report_runtime(doctor, &result);
+    if (result.summary.frames == 0 || status->phase == LINK_ENDED)
+        report_silence(doctor, status);
+    finish(doctor);
+}
+
+static void on_status(void *user)
+{
+    struct doctor *doctor = user;
+    doctor->status_at_ms = uv_now(&doctor->loop.uv);
+}
+
+static void on_complaint(void *user, const char *text, bool is_refusal)
+{
+    report(user, is_refusal ? FAULT : NOTE, "runtime", "%s", text);
+}
+
+static void check_target(struct doctor *doctor)
+{
+    static const struct session_events events = {.on_status = on_status,
+                                                 .on_complaint = on_complaint};
+    char scenes[PATH_MAX];
+    installed_scenes(scenes, sizeof scenes);
+    doctor->started_ms = doctor->status_at_ms = uv_now(&doctor->loop.uv);
+    if (!doctor->options->has_target && !installed_program_exists(scenes)) {
+        finish(doctor);
+    } else if (!session_open(&doctor->session, &doctor->loop.uv, doctor->options, LIVE_CAPACITY,
+                             LIVE_WARM_UP, &events, doctor)) {
+        doctor->found_fault = true;
+        finish(doctor);
+    }
+}
+
+static void check_next_device(struct doctor *doctor);
+
+static void on_layer_cleared(void *user, const struct adb_reply *reply)
+{
+    struct doctor *doctor = user;
+    const char *model = doctor->devices.items[doctor->next_device++].model;
+    if (reply->outcome != ADB_DONE)
+        report(doctor, NOTE, "adb", "cannot reach %s", model);
+    else if (strstr(reply->text, SAYS_CLEARED))
+        report(doctor, NOTE, "adb",
+               "%s had the layer's settings from a run that was killed; "
+               "they are put back now",
+               model);
+    else
+        report(doctor, FINE, "adb", "%s is ready%s", model,
+               strstr(reply->text, SAYS_LAYER_IN_USE) ? "; another framemon is using the layer"
+                                                      : "");
+    check_next_device(doctor);
+}
+
+static void check_next_device(struct doctor *doctor)
+{
+    const char *serial = doctor->options->target.serial;
+    for (; doctor->next_device < doctor->devices.count; doctor->next_device++) {
+        const struct adb_device *device = &doctor->devices.items[doctor->next_device];
+        if (serial[0] && strcmp(serial, device->serial) != 0)
+            continue;
+        if (!adb_device_trouble(device)) {
+            struct script script = script_layer_clear();
+            adb_call_start(&doctor->call, &doctor->loop.uv,
+                           &(struct adb_request){device->serial, script.text,
+                                                 .on_done = on_layer_cleared, .user = doctor});
+            return;
+        }
+        report(doctor, NOTE, "adb", "%s %s", device->model, adb_device_trouble(device));
+    }
+    check_target(doctor);
+}
+
+static void on_devices(void *user, const struct adb_devices *devices, const char *problem)
+{
+    struct doctor *doctor = user;
+    if (devices)
+        doctor->devices = *devices;
+    if (doctor->devices.count == 0)
+        report(doctor, NOTE, "adb", "%s", problem ? problem : "no device is plugged in");
+    check_next_device(doctor);
+}
+
+static void on_signal(void *user, int number)
+{
+    (void)number;
+    report(user, FAULT, "doctor", "interrupted");
+    finish(user);
+}
+
+static enum exit_status run(const struct options *options)
+{
+    static struct doctor doctor; /* too large for the stack */
+    doctor.options = options;
+    check_this_machine(&doctor);
+    if (!loop_open(&doctor.loop, TICK_MS, on_tick, on_signal, &doctor))
+        return EXIT_FAILED;
+    doctor.listing =
+        (struct adb_listing){.loop = &doctor.loop.uv, .on_done = on_devices, .user = &doctor};
+    if (options->target.kind == TARGET_ADB || !options->has_target)
+        adb_listing_start(&doctor.listing);
+    else
+        check_target(&doctor);
+    loop_run(&doctor.loop);
+    session_free(&doctor.session);
+    return doctor.found_fault ? EXIT_FAILED : EXIT_FINE;
+}
+
+const struct command doctor_command = {
+    .name = "doctor",
+    .help =
+        "Usage: framemon doctor [OPTIONS] [TARGET]\n"
+        "Checks the terminal, the tools, the device, the runtime, GL and the GPU timer, and\n"
+        "prints a report for a bug report. With no target it tries the built-in scenes.\n"
+        "On Android devices it puts back what a killed run with --layer left behind.\n"
+        "\n"
+        "Examples:\n"
+        "  framemon doctor\n"
+        "  framemon doctor adb --app com.example.game\n",
+    .option_groups = OPTIONS_TARGET | OPTIONS_TARGET_MAY_LACK,
+    .run = run,
+};
