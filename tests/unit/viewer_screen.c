@@ -134,12 +134,15 @@ TEST(the_scale_grows_at_once_and_shrinks_late)
     struct worst columns[] = {column_of(16.7, 1, 1), column_of(50, 1, 1)};
     struct bars bars = {columns, ALL_METRICS, SIXTY_HZ_NS, 0, -1};
     struct scale scale = {0};
-    scale_follow(&scale, &bars, 2, 0);
+    scale_follow(&scale, &bars, 2, 20, 0);
     assert_int_equal(scale_rows_per_budget(scale, 20, SIXTY_HZ_NS), 6);
-    scale_follow(&scale, &bars, 1, 1000);
+    scale_follow(&scale, &bars, 1, 20, 1000);
     assert_int_equal(scale_rows_per_budget(scale, 20, SIXTY_HZ_NS), 6);
-    scale_follow(&scale, &bars, 1, 9000);
+    scale_follow(&scale, &bars, 1, 20, 9000);
     assert_int_equal(scale_rows_per_budget(scale, 20, SIXTY_HZ_NS), 9);
+    columns[1] = column_of(900, 1, 1); /* which is clipped, and leaves the rest legible */
+    scale_follow(&scale, &bars, 2, 20, 9000);
+    assert_int_equal(scale_rows_per_budget(scale, 20, SIXTY_HZ_NS), 3);
 }
 
 static void assert_parts_fit(int width, int height, struct layout_needs needs)

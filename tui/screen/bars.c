@@ -9,8 +9,8 @@ enum { EIGHTHS = 8, CALM_BEFORE_SHRINKING_MS = 4000 };
 
 static const double budgets_at_step[] = {1.15, 2.15, 3.15, 5.15, 8.15, 16.15, 32.15, 64.15};
 
-/* A rare spike may stretch the scale this far. Beyond, it is clipped, and the rest stay legible. */
-enum { LAST_STEP_FOR_SPIKES = 3 };
+/* A rare spike is clipped rather than squash the budget into fewer rows than this. */
+enum { FEWEST_ROWS_FOR_SPIKES = 3 };
 
 static int64_t tallest_ns(const struct bars *bars, int column)
 {
@@ -22,7 +22,7 @@ static int64_t tallest_ns(const struct bars *bars, int column)
     return tallest;
 }
 
-static int step_needed(const struct bars *bars, int column_count)
+static int step_needed(const struct bars *bars, int column_count, int rows)
 {
     for (int step = 0; step < (int)COUNT_OF(budgets_at_step) - 1; step++) {
         /* A run that touches the line gets room above it for its first miss. */
@@ -33,15 +33,17 @@ static int step_needed(const struct bars *bars, int column_count)
             drawn += tallest_ns(bars, column) != UNKNOWN;
             over += (double)tallest_ns(bars, column) > top_ns;
         }
-        if (over == 0 || (step >= LAST_STEP_FOR_SPIKES && over <= max_int(drawn / 10, 1)))
+        bool would_squash = step > 0 && rows < FEWEST_ROWS_FOR_SPIKES * budgets_at_step[step + 1];
+        if (over == 0 || (would_squash && over <= max_int(drawn / 10, 1)))
             return step;
     }
     return (int)COUNT_OF(budgets_at_step) - 1;
 }
 
-void scale_follow(struct scale *scale, const struct bars *bars, int column_count, int64_t now_ms)
+void scale_follow(struct scale *scale, const struct bars *bars, int column_count, int rows,
+                  int64_t now_ms)
 {
-    int step = step_needed(bars, column_count);
+    int step = step_needed(bars, column_count, rows);
     if (step >= scale->step || now_ms - scale->needed_at_ms > CALM_BEFORE_SHRINKING_MS)
         *scale = (struct scale){step, now_ms};
 }

@@ -21,7 +21,8 @@ struct bars {
 
 #define ALL_METRICS ((UINT32_C(1) << METRIC_COUNT) - 1)
 
-void scale_follow(struct scale *scale, const struct bars *bars, int column_count, int64_t now_ms);
+void scale_follow(struct scale *scale, const struct bars *bars, int column_count, int rows,
+                  int64_t now_ms);
 
 /* A whole number, which puts the budget on a row's edge. */
 int scale_rows_per_budget(struct scale scale, int rows, int64_t budget_ns);

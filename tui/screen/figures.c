@@ -119,8 +119,8 @@ static void draw_verdict(struct line line, const struct picture *picture)
     if (!missed || !newest)
         return;
     line_put(&line, PLAIN, "%slast miss: ", verdict[0] ? "; " : "");
-    line_put(&line, PEN(colours[summary->last_blame.cause]), "%s",
-             describe_blame(missed, summary->last_blame).text);
+    line_put(&line, (struct pen){(uint8_t)colours[summary->last_blame.cause], COLOUR_PLAIN, BOLD},
+             "%s", describe_blame(missed, summary->last_blame).text);
     char age[64];
     TEXT_SET(age, ", %s ago",
              describe_seconds((double)(newest->begin_us - missed->begin_us) / 1e6).text);

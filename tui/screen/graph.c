@@ -20,7 +20,7 @@ static void draw_scaled(struct grid *grid, struct rect area, const struct graph 
     struct bars bars = graph->bars;
     bars.metrics = metrics;
     area.width = GUTTER_WIDTH + graph->columns.count;
-    scale_follow(scale, &bars, graph->columns.count, graph->picture->now_ms);
+    scale_follow(scale, &bars, graph->columns.count, area.height, graph->picture->now_ms);
     bars_draw(grid, area, &bars, scale_rows_per_budget(*scale, area.height, bars.budget_ns));
 }
 
