@@ -1,13 +1,10 @@
 /* The local target: starts framemon-scenes, which connects back to a private socket. */
-#include <errno.h>
-#include <inttypes.h>
 #include <limits.h>
 #include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "installed.h"
 #include "process.h"
+#include "rendezvous.h"
 #include "stream.h"
 #include "text.h"
 #include "transport.h"
@@ -17,31 +14,15 @@ struct child_transport {
     uv_timer_t start_timer;
     struct process *process;
     struct stream *stream;
-    uv_pipe_t *listener; /* until the child has connected */
-    char folder[80];     /* holds the socket, and only this user may enter it */
+    struct rendezvous rendezvous; /* until the child has connected */
     struct output_tail output;
 };
-
-static void free_handle(uv_handle_t *handle)
-{
-    free(handle);
-}
-
-static void stop_listening(struct child_transport *self)
-{
-    if (self->listener)
-        uv_close((uv_handle_t *)self->listener, free_handle); /* which removes the socket */
-    self->listener = NULL;
-    if (self->folder[0])
-        rmdir(self->folder);
-    self->folder[0] = '\0';
-}
 
 static void child_stop(struct transport *transport)
 {
     struct child_transport *self = (struct child_transport *)transport;
     uv_timer_stop(&self->start_timer);
-    stop_listening(self);
+    rendezvous_close(&self->rendezvous);
     stream_close(&self->stream);
     process_release(&self->process);
 }
@@ -72,69 +53,38 @@ static void on_connection(uv_stream_t *listener, int status)
     struct child_transport *self = listener->data;
     if (status != 0 || stream_accept(&self->stream, listener, &events, self) != 0)
         return;
-    stop_listening(self);
+    rendezvous_close(&self->rendezvous);
     self->base.events->on_connected(self->base.user);
 }
 
 static void on_child_exit(void *user, int64_t status, int signal)
 {
     char reason[128];
-    if (signal)
-        TEXT_SET(reason, "%s was ended by a signal (%s)", SCENES_PROGRAM, strsignal(signal));
-    else if (status)
-        TEXT_SET(reason, "%s failed with exit status %" PRId64, SCENES_PROGRAM, status);
-    else
-        TEXT_SET(reason, "%s was closed", SCENES_PROGRAM);
+    process_describe_exit(SCENES_PROGRAM, status, signal, reason, sizeof reason);
     end(user, signal || status, reason);
-}
-
-static int listen_privately(struct child_transport *self, char *path, size_t size)
-{
-    const size_t longest_parent = sizeof self->folder - sizeof "/framemon-XXXXXX";
-    const char *parent = getenv("TMPDIR");
-    if (!parent || strlen(parent) > longest_parent || access(parent, W_OK) != 0)
-        parent = "/tmp";
-    TEXT_SET(self->folder, "%s/framemon-XXXXXX", parent);
-    if (!mkdtemp(self->folder)) {
-        self->folder[0] = '\0';
-        return uv_translate_sys_error(errno);
-    }
-    snprintf(path, size, "%s/socket", self->folder);
-    self->listener = malloc(sizeof *self->listener);
-    if (!self->listener)
-        return UV_ENOMEM;
-    uv_pipe_init(self->start_timer.loop, self->listener, 0);
-    self->listener->data = self;
-    int status = uv_pipe_bind(self->listener, path);
-    return status ? status : uv_listen((uv_stream_t *)self->listener, 1, on_connection);
 }
 
 static void start_child(uv_timer_t *timer)
 {
     struct child_transport *self = timer->data;
-    char socket_path[sizeof self->folder + sizeof "/socket"];
     char reason[512];
-    int status = listen_privately(self, socket_path, sizeof socket_path);
-    if (status != 0) {
-        TEXT_SET(reason, "cannot make a socket for the scenes: %s. Set TMPDIR to a writable folder",
-                 uv_strerror(status));
+    if (!rendezvous_open(&self->rendezvous, timer->loop, on_connection, self, reason,
+                         sizeof reason)) {
         end(self, true, reason);
         return;
     }
 
     char program[PATH_MAX];
     char until_closed[] = "--until-stdin-closes";
-    char variable[sizeof socket_path + 32];
     char *arguments[] = {program, until_closed, NULL};
     installed_scenes(program, sizeof program);
-    TEXT_SET(variable, "FRAMEMON_CONNECT=unix:%s", socket_path);
     self->output = (struct output_tail){0};
     const struct process_options options = {.arguments = arguments,
-                                            .variable = variable,
+                                            .variables = {self->rendezvous.variable},
                                             .output = &self->output,
                                             .on_exit = on_child_exit,
                                             .user = self};
-    status = process_start(&self->process, timer->loop, &options);
+    int status = process_start(&self->process, timer->loop, &options);
     if (status != 0) {
         char shown[256];
         TEXT_CLEAN(shown, program);
@@ -157,15 +107,11 @@ static void child_restart(struct transport *transport)
     uv_timer_start(&((struct child_transport *)transport)->start_timer, start_child, 0, 0);
 }
 
-static void on_timer_closed(uv_handle_t *timer)
-{
-    free(timer->data);
-}
-
 static void child_close(struct transport *transport)
 {
     child_stop(transport);
-    uv_close((uv_handle_t *)&((struct child_transport *)transport)->start_timer, on_timer_closed);
+    uv_close((uv_handle_t *)&((struct child_transport *)transport)->start_timer,
+             transport_free_owner);
 }
 
 static void child_signal(struct transport *transport, int number)

@@ -36,6 +36,12 @@ bool installed_android_file(const char *name, char *path, size_t size)
     return access(path, R_OK) == 0;
 }
 
+bool installed_preload(char *path, size_t size)
+{
+    return find_beside_viewer("", PRELOAD_LIBRARY, path, size) ||
+           find_beside_viewer(FROM_BINDIR_TO_LIBDIR "/framemon/", PRELOAD_LIBRARY, path, size);
+}
+
 bool installed_program_exists(const char *program)
 {
     if (strchr(program, '/'))

@@ -166,13 +166,27 @@ static void on_tick(uv_timer_t *timer)
     judge_connection(link);
 }
 
-static void describe_start(const struct link *link, char *reason, size_t size)
+static struct link_status status_at_start(const struct target *target)
 {
-    if (link->target.kind == TARGET_LOCAL)
-        snprintf(reason, size, "waiting for the scenes to start");
+    struct link_status status = {.phase = LINK_WAITING, .round_trip_ms = (double)NAN};
+    if (target->kind == TARGET_FILE)
+        status.phase = LINK_FILE;
+    else if (target->kind == TARGET_LOCAL)
+        TEXT_SET(status.reason, "waiting for the scenes to start");
     else
-        snprintf(reason, size, "waiting for %s", link->target.label);
+        TEXT_SET(status.reason, "waiting for %s", target->label);
+    return status;
 }
+
+static void do_nothing(struct transport *transport)
+{
+    (void)transport;
+}
+
+/* A file is read whole, so its link never connects. */
+static const struct transport_ops no_ops = {
+    .restart = do_nothing, .stop = do_nothing, .close = do_nothing};
+static struct transport no_transport = {.ops = &no_ops};
 
 static struct transport *open_transport(uv_loop_t *loop, struct link *link)
 {
@@ -183,6 +197,10 @@ static struct transport *open_transport(uv_loop_t *loop, struct link *link)
         return child_transport_open(loop, &events, link);
     case TARGET_ADB:
         return adb_transport_open(loop, &link->target, &events, link);
+    case TARGET_COMMAND:
+        return command_transport_open(loop, &link->target, &events, link);
+    case TARGET_FILE:
+        return &no_transport;
     case TARGET_SSH:
         return ssh_transport_open(loop, &link->target, &events, link);
     default:
@@ -199,8 +217,7 @@ struct link *link_open(uv_loop_t *loop, const struct target *target,
     link->target = *target;
     link->events = events;
     link->user = user;
-    link->status.round_trip_ms = (double)NAN;
-    describe_start(link, link->status.reason, sizeof link->status.reason);
+    link->status = status_at_start(target);
     link->transport = open_transport(loop, link);
     if (!link->transport) {
         free(link);
@@ -246,12 +263,11 @@ void link_fail(struct link *link, const char *reason)
 
 void link_restart(struct link *link)
 {
-    char reason[sizeof link->status.reason];
-    describe_start(link, reason, sizeof reason);
+    struct link_status start = status_at_start(&link->target);
     link->connected = false;
     link->status.failed = false;
     link->transport->ops->restart(link->transport);
-    set_status(link, LINK_WAITING, reason);
+    set_status(link, start.phase, start.reason);
 }
 
 void link_signal(struct link *link, int number)

@@ -10,6 +10,7 @@ enum link_phase {
     LINK_SILENT, /* connected, but nothing comes */
     LINK_LOST,   /* trying to connect again */
     LINK_ENDED,  /* no more tries, short of a restart */
+    LINK_FILE,   /* the target is a file, and there is no link */
 };
 
 struct link_status {

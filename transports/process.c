@@ -1,11 +1,13 @@
 #include "process.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "stream.h"
+#include "text.h"
 
 extern char **environ; // NOLINT(readability-redundant-declaration): macOS does not declare it
 
@@ -19,6 +21,7 @@ struct process {
     struct stream *output;
     int stdin_fd;
     bool exited;
+    bool reported;
     bool released;
     int64_t status;
     int signal;
@@ -33,6 +36,7 @@ static void on_handle_closed(uv_handle_t *handle)
 
 static void destroy(struct process *process)
 {
+    stream_close(&process->output);
     uv_close((uv_handle_t *)&process->handle, on_handle_closed);
     uv_close((uv_handle_t *)&process->timer, on_handle_closed);
 }
@@ -40,14 +44,23 @@ static void destroy(struct process *process)
 static void report_exit(uv_timer_t *timer)
 {
     struct process *process = timer->data;
-    stream_close(&process->output);
-    process->options.on_exit(process->options.user, process->status, process->signal);
+    bool is_news = !process->reported && process->options.on_exit;
+    process->reported = true;
+    if (is_news)
+        process->options.on_exit(process->options.user, process->status, process->signal);
 }
 
 static void on_output(void *user, const char *bytes, size_t count)
 {
     const struct process *process = user;
-    output_tail_add(process->options.output, bytes, count);
+    if (process->options.output)
+        output_tail_add(process->options.output, bytes, count);
+    for (ssize_t written = 0; process->options.copy_fd && count > 0; count -= (size_t)written) {
+        written = write(process->options.copy_fd, bytes, count);
+        if (written <= 0)
+            break;
+        bytes += written;
+    }
 }
 
 static void on_output_end(void *user, int status)
@@ -71,22 +84,30 @@ static void on_process_exit(uv_process_t *handle, int64_t status, int signal)
         uv_timer_start(&process->timer, report_exit, process->output ? LAST_OUTPUT_MS : 0, 0);
 }
 
+static bool is_replaced(const char *entry, const struct process_options *options)
+{
+    for (size_t i = 0; i < COUNT_OF(options->variables) && options->variables[i]; i++) {
+        if (strncmp(entry, options->variables[i], strcspn(options->variables[i], "=") + 1) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* The caller frees the array, but not its strings. */
-static char **environment_with(char *variable)
+static char **environment_for(const struct process_options *options)
 {
     size_t count = 0;
     while (environ[count])
         count++;
-    char **merged = calloc(count + 2, sizeof *merged);
+    char **merged = calloc(count + COUNT_OF(options->variables) + 1, sizeof *merged);
     if (!merged)
         return NULL;
-    size_t name_length = variable ? strcspn(variable, "=") + 1 : 0;
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (!variable || strncmp(environ[i], variable, name_length) != 0)
+        if (!is_replaced(environ[i], options))
             merged[kept++] = environ[i];
     }
-    merged[kept] = variable;
+    memcpy(merged + kept, options->variables, sizeof options->variables);
     return merged;
 }
 
@@ -94,6 +115,8 @@ static int spawn(struct process *process, uv_loop_t *loop, char **environment, i
                  int output_fd)
 {
     int channel_fd = process->options.channel_fd;
+    if (process->options.passes_stdin)
+        input_fd = STDIN_FILENO;
     uv_stdio_container_t stdio[] = {
         {.flags = UV_INHERIT_FD, .data.fd = channel_fd ? channel_fd : input_fd},
         {.flags = UV_INHERIT_FD, .data.fd = channel_fd ? channel_fd : output_fd},
@@ -104,6 +127,7 @@ static int spawn(struct process *process, uv_loop_t *loop, char **environment, i
         .file = process->options.arguments[0],
         .args = process->options.arguments,
         .env = environment,
+        .flags = process->options.is_group ? UV_PROCESS_DETACHED : 0,
         .stdio_count = 3,
         .stdio = stdio,
     };
@@ -126,7 +150,7 @@ int process_start(struct process **started, uv_loop_t *loop, const struct proces
     uv_file input[2] = {-1, -1};
     uv_file output[2] = {-1, -1};
     struct process *process = calloc(1, sizeof *process);
-    char **environment = environment_with(options->variable);
+    char **environment = environment_for(options);
     int status = process && environment ? uv_pipe(input, 0, 0) : UV_ENOMEM;
     if (status == 0)
         status = uv_pipe(output, 0, 0);
@@ -154,8 +178,31 @@ int process_start(struct process **started, uv_loop_t *loop, const struct proces
 
 void process_signal(struct process *process, int number)
 {
-    if (process && !process->exited)
+    /* A group's number is not used again while any of its members lives. */
+    if (process && process->options.is_group && (!process->exited || process->output))
+        kill(-process->handle.pid, number);
+    else if (process && !process->exited)
         uv_process_kill(&process->handle, number);
+}
+
+int process_id(const struct process *process)
+{
+    return process->handle.pid;
+}
+
+bool process_has_open_output(const struct process *process)
+{
+    return process->output != NULL;
+}
+
+void process_describe_exit(const char *name, int64_t status, int signal, char *text, size_t size)
+{
+    if (signal)
+        snprintf(text, size, "%s was ended by a signal (%s)", name, strsignal(signal));
+    else if (status)
+        snprintf(text, size, "%s failed with exit status %" PRId64, name, status);
+    else
+        snprintf(text, size, "%s ended", name);
 }
 
 static void on_out_of_patience(uv_timer_t *timer)
@@ -170,13 +217,14 @@ void process_release(struct process **released)
         return;
     *released = NULL;
     process->released = true;
+    process_signal(process, SIGTERM);
+    process_signal(process, SIGCONT);
     close(process->stdin_fd);
-    stream_close(&process->output);
     if (process->exited) {
         destroy(process);
         return;
     }
-    process_signal(process, SIGTERM);
-    process_signal(process, SIGCONT);
+    /* Its output is read to the end, or it would die of SIGPIPE while it shuts down. */
+    process->options.output = NULL;
     uv_timer_start(&process->timer, on_out_of_patience, KILL_AFTER_MS, 0);
 }

@@ -2,17 +2,22 @@
  * stdin is a pipe that closes when the viewer dies, however that happens. */
 #pragma once
 
+#include <stdbool.h>
 #include <uv.h>
 
 #include "output_tail.h"
 
 struct process;
 
+/* All but `arguments` may be left zero. */
 struct process_options {
-    char **arguments; /* the first is the program, found on PATH; ends with NULL */
-    char *variable;   /* "NAME=value", added to the environment; or NULL */
-    int channel_fd;   /* becomes its stdin and stdout instead, unless 0; the caller closes it */
+    char **arguments;           /* the first is the program, found on PATH; ends with NULL */
+    char *variables[2];         /* each "NAME=value", added to the environment */
+    bool is_group;              /* it leads a session of its own, and signals reach all of that */
+    bool passes_stdin;          /* it reads ours instead of the pipe */
+    int channel_fd;             /* becomes its stdin and stdout instead; the caller closes it */
     struct output_tail *output; /* must outlive the process, or its release */
+    int copy_fd;                /* also gets all of its output */
     /* After its output has been read. `signal` is 0 when it exited by itself. */
     void (*on_exit)(void *user, int64_t status, int signal);
     void *user;
@@ -21,7 +26,14 @@ struct process_options {
 /* Returns 0 or a libuv error. */
 int process_start(struct process **started, uv_loop_t *loop, const struct process_options *options);
 
+int process_id(const struct process *process);
 void process_signal(struct process *process, int number);
+
+/* True, even after its exit, while anything that it started could still print. */
+bool process_has_open_output(const struct process *process);
+
+/* Sets `text` to "NAME failed with exit status 3" or the like. */
+void process_describe_exit(const char *name, int64_t status, int signal, char *text, size_t size);
 
 /* Ends the program if it still runs, by force after 2 s, and sets *released to NULL. Nothing is
  * called back afterwards, but the loop stays alive until the program is gone. */

@@ -23,6 +23,7 @@ struct relay {
     struct transport *transport;
     bool may_start;
     bool started;
+    bool runs_command;
     bool connected;
     bool finished;
     int quiet_ticks;
@@ -34,14 +35,15 @@ static void finish(struct relay *relay, int status, const char *reason)
     if (relay->finished)
         return;
     const struct transport *transport = relay->transport;
-    const struct output_tail *output =
-        transport && transport->ops->output ? transport->ops->output(transport) : NULL;
+    const struct output_tail *output = transport && transport->ops->output && !relay->runs_command
+                                           ? transport->ops->output(transport)
+                                           : NULL;
     for (size_t i = 0; output && i < output_tail_count(output); i++) {
         char line[OUTPUT_LINE_SIZE];
         output_tail_line(output, i, line);
         fprintf(stderr, "%s\n", line);
     }
-    fprintf(stderr, "%s\n", reason);
+    fprintf(stderr, "%s%s\n", relay->runs_command ? "\n" : "", reason);
     relay->finished = true;
     relay->status = status;
     if (transport)
@@ -84,6 +86,8 @@ static void on_connected(void *user)
 {
     struct relay *relay = user;
     const char *line = relay->started ? "\n" RELAY_STARTED "\n" : "\n" RELAY_ATTACHED "\n";
+    if (relay->connected) /* a command's next process: the last may have died in mid-line */
+        line = "\n";
     relay->connected = true;
     relay->quiet_ticks = 0;
     pass_to_viewer(relay, line, strlen(line));
@@ -92,7 +96,8 @@ static void on_connected(void *user)
 static void on_disconnected(void *user, const char *reason)
 {
     const struct relay *relay = user;
-    finish(user, RELAY_EXIT_TRY_AGAIN, relay->connected ? "the app there ended" : reason);
+    if (!relay->runs_command)
+        finish(user, RELAY_EXIT_TRY_AGAIN, relay->connected ? "the app there ended" : reason);
 }
 
 static void on_ended(void *user, bool failed, const char *reason)
@@ -123,6 +128,15 @@ static void start_scenes(struct relay *relay)
     point_at_the_screen();
     relay->started = true;
     relay->transport = child_transport_open(relay->timer.loop, &events, relay);
+}
+
+static void start_command(struct relay *relay, char **command)
+{
+    struct target target = {.output_fd = STDERR_FILENO};
+    target_set_command(&target, command);
+    point_at_the_screen();
+    relay->started = relay->runs_command = true;
+    relay->transport = command_transport_open(relay->timer.loop, &target, &events, relay);
 }
 
 static void attach(struct relay *relay, int64_t pid)
@@ -157,7 +171,7 @@ static void on_tick(uv_timer_t *timer)
         look_for_runtime(relay);
 }
 
-int relay_run(const char *choice)
+int relay_run(const char *choice, char **command)
 {
     static const struct stream_events input_events = {NULL, pass_to_runtime, on_input_end};
     struct relay relay = {.may_start = strcmp(choice, "any") == 0};
@@ -178,6 +192,8 @@ int relay_run(const char *choice)
         attach(&relay, (int64_t)pid);
     else if (strcmp(choice, "scenes") == 0)
         start_scenes(&relay);
+    else if (strcmp(choice, "run") == 0 && command[0])
+        start_command(&relay, command);
     else if (!relay.may_start && strcmp(choice, "attach") != 0)
         finish(&relay, RELAY_EXIT_UNKNOWN_CHOICE, "this framemon does not know that choice");
     uv_run(&loop, UV_RUN_DEFAULT);

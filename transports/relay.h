@@ -10,5 +10,6 @@
 enum { RELAY_EXIT_UNKNOWN_CHOICE = 2, RELAY_EXIT_TRY_AGAIN = 3 };
 
 /* `choice` is a process id; "attach" for the only runtime; "scenes" to start them; or "any" to
- * attach if there is a runtime and else start the scenes. Returns the exit status. */
-int relay_run(const char *choice);
+ * attach if there is a runtime and else start the scenes; or "run", and then `command` is the
+ * program to start. Returns the exit status. */
+int relay_run(const char *choice, char **command);

@@ -106,8 +106,10 @@ static void on_ssh_exit(void *user, int64_t status, int signal)
     char said[OUTPUT_LINE_SIZE];
     output_tail_last(&self->output, said);
     const char *trouble = signal ? NULL : lasting_trouble(status, said);
+    if (!trouble && self->target.command && self->relaying)
+        trouble = "the connection ended, and the program with it"; /* it is not run twice unasked */
     if (trouble) {
-        end(self, status != 0, trouble[0] ? trouble : "the relay there ended without a word");
+        end(self, status || signal, trouble[0] ? trouble : "the relay there ended without a word");
         return;
     }
     ssh_stop(&self->base);
@@ -115,17 +117,23 @@ static void on_ssh_exit(void *user, int64_t status, int signal)
     self->base.events->on_disconnected(self->base.user, said[0] ? said : "the connection ended");
 }
 
-/* Through sh, whatever the login shell is. A login without a terminal has a short PATH. */
-static void write_remote_command(const struct ssh_transport *self, char *command, size_t size)
+/* Through sh, whatever the login shell is. A login without a terminal has a short PATH. False when
+ * it does not fit. */
+static bool write_remote_command(const struct ssh_transport *self, char *command, size_t size)
 {
     const char *program = text_from_environment("FRAMEMON_REMOTE");
     snprintf(command, size,
-             "sh -c 'PATH=\"$PATH:$HOME/.local/bin:/usr/local/bin\"; exec \"$0\" relay \"$1\"' ");
+             "sh -c 'PATH=\"$PATH:$HOME/.local/bin:/usr/local/bin\"; exec \"$0\" relay \"$@\"' ");
     text_append_quoted(command, size, program ? program : "framemon");
     if (self->target.pid)
         text_append(command, size, " %" PRId64, self->target.pid);
     else
-        text_append(command, size, " %s", self->choice);
+        text_append(command, size, " %s", self->target.command ? "run" : self->choice);
+    for (char **word = self->target.command; word && *word; word++) {
+        text_append(command, size, " ");
+        text_append_quoted(command, size, *word);
+    }
+    return strlen(command) + 4 < size;
 }
 
 static int run_ssh(struct ssh_transport *self, int channel_fd)
@@ -141,15 +149,17 @@ static int run_ssh(struct ssh_transport *self, int channel_fd)
                         "-oServerAliveInterval=4",
                         "-oServerAliveCountMax=3",
                         "--"};
-    char command[2048];
+    char command[32768];
     char *arguments[COUNT_OF(words) + 3] = {[COUNT_OF(words)] = self->target.host, command};
     for (size_t i = 0; i < COUNT_OF(words); i++)
         arguments[i] = words[i];
-    write_remote_command(self, command, sizeof command);
+    if (!write_remote_command(self, command, sizeof command))
+        return UV_E2BIG;
     self->output = (struct output_tail){0};
     const struct process_options options = {.arguments = arguments,
                                             .channel_fd = channel_fd,
                                             .output = &self->output,
+                                            .copy_fd = self->target.output_fd,
                                             .on_exit = on_ssh_exit,
                                             .user = self};
     return process_start(&self->process, self->timer.loop, &options);
@@ -187,15 +197,10 @@ static void ssh_restart(struct transport *transport)
     uv_timer_start(&self->timer, start_ssh, 0, 0);
 }
 
-static void on_timer_closed(uv_handle_t *timer)
-{
-    free(timer->data);
-}
-
 static void ssh_close(struct transport *transport)
 {
     ssh_stop(transport);
-    uv_close((uv_handle_t *)&((struct ssh_transport *)transport)->timer, on_timer_closed);
+    uv_close((uv_handle_t *)&((struct ssh_transport *)transport)->timer, transport_free_owner);
 }
 
 static const struct output_tail *ssh_output(const struct transport *transport)

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "text.h"
 
@@ -55,6 +56,31 @@ static const char *parse_ssh(struct target *target, const char *host)
     return NULL;
 }
 
+static const char *parse_file(struct target *target, const char *path)
+{
+    target->kind = TARGET_FILE;
+    target->file = path;
+    if (access(path, F_OK) == 0)
+        return NULL;
+    return "there is no such file or command. The targets are local, adb, adb:SERIAL, ssh:HOST, "
+           "tcp:HOST:PORT, unix:PATH, unix:@NAME, a recording, and -- COMMAND";
+}
+
+const char *target_set_command(struct target *target, char **command)
+{
+    if (!command[0])
+        return "name the program to start after --";
+    if (target->kind != TARGET_LOCAL && target->kind != TARGET_SSH)
+        return "-- COMMAND stands alone, or after ssh:HOST";
+    target->command = command;
+    if (target->kind == TARGET_LOCAL) {
+        const char *slash = strrchr(command[0], '/');
+        target->kind = TARGET_COMMAND;
+        TEXT_CLEAN(target->label, slash ? slash + 1 : command[0]);
+    }
+    return NULL;
+}
+
 bool target_is_package_name(const char *name)
 {
     static const char allowed[] =
@@ -71,6 +97,8 @@ const char *target_refine(struct target *target, int64_t pid, const char *packag
         return "--app takes a package's name, such as com.example.game";
     if (uses_layer && !package)
         return "--layer needs --app PACKAGE";
+    if (pid && (target->command || target->kind == TARGET_FILE))
+        return "--pid chooses among apps that are running already";
     if (pid && package)
         return "give --pid or --app, not both";
     if (pid && target->kind == TARGET_LOCAL)
@@ -98,9 +126,7 @@ bool target_parse(struct target *target, const char *text, char *problem, size_t
     else if (text_after(text, "ssh:"))
         wrong = parse_ssh(target, text + 4);
     else if (strcmp(text, "local") != 0)
-        wrong =
-            "the targets are local, adb, adb:SERIAL, ssh:HOST, tcp:HOST:PORT, unix:PATH and "
-            "unix:@NAME";
+        wrong = parse_file(target, text);
     if (wrong)
         snprintf(problem, problem_size, "cannot watch '%s': %s", target->label, wrong);
     return !wrong;
@@ -128,10 +154,9 @@ void target_of_process(struct target *target, int64_t pid)
 
 const char *target_kind_name(enum target_kind kind)
 {
-    static const char *const names[] = {[TARGET_LOCAL] = "local",
-                                        [TARGET_TCP] = "tcp",
-                                        [TARGET_UNIX] = "unix",
-                                        [TARGET_ADB] = "adb",
-                                        [TARGET_SSH] = "ssh"};
+    static const char *const names[] = {
+        [TARGET_LOCAL] = "local", [TARGET_TCP] = "tcp", [TARGET_UNIX] = "unix",
+        [TARGET_ADB] = "adb",     [TARGET_SSH] = "ssh", [TARGET_COMMAND] = "command",
+        [TARGET_FILE] = "file"};
     return names[kind];
 }

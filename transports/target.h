@@ -5,7 +5,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
-enum target_kind { TARGET_LOCAL, TARGET_TCP, TARGET_UNIX, TARGET_ADB, TARGET_SSH };
+enum target_kind {
+    TARGET_LOCAL,
+    TARGET_TCP,
+    TARGET_UNIX,
+    TARGET_ADB,
+    TARGET_SSH,
+    TARGET_COMMAND,
+    TARGET_FILE
+};
 
 struct target {
     enum target_kind kind;
@@ -20,12 +28,18 @@ struct target {
     const char *package; /* --app, or NULL */
     bool may_install;
     bool uses_layer;
-    uint32_t width; /* 0 when not given */
-    uint32_t height;
+
+    const char *file;  /* points into argv */
+    char **command;    /* likewise; for TARGET_COMMAND, or to run over ssh; else NULL */
+    bool passes_stdin; /* to the command */
+    int output_fd;     /* gets all that the command prints; 0 for nothing */
 };
 
 /* On failure, `problem` says why and what to write instead. */
 bool target_parse(struct target *target, const char *text, char *problem, size_t problem_size);
+
+/* Adds a program to start, to a zeroed or an ssh target. Returns NULL, or why it cannot. */
+const char *target_set_command(struct target *target, char **command);
 
 /* Adds the options to a parsed target. Returns NULL, or why they do not go with it. */
 const char *target_refine(struct target *target, int64_t pid, const char *package, bool may_install,

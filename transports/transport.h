@@ -2,6 +2,7 @@
  * loop's thread, and no event is raised from inside one of these calls. */
 #pragma once
 
+#include <stdlib.h>
 #include <uv.h>
 
 #include "output_tail.h"
@@ -41,6 +42,12 @@ struct transport {
     void *user;
 };
 
+/* The close callback for a transport's last handle, whose `data` is the transport. */
+static inline void transport_free_owner(uv_handle_t *handle)
+{
+    free(handle->data);
+}
+
 /* Each copies what it needs of the target, and returns NULL when memory is short. */
 struct transport *socket_transport_open(uv_loop_t *loop, const struct target *target,
                                         const struct transport_events *events, void *user);
@@ -50,3 +57,5 @@ struct transport *adb_transport_open(uv_loop_t *loop, const struct target *targe
                                      const struct transport_events *events, void *user);
 struct transport *ssh_transport_open(uv_loop_t *loop, const struct target *target,
                                      const struct transport_events *events, void *user);
+struct transport *command_transport_open(uv_loop_t *loop, const struct target *target,
+                                         const struct transport_events *events, void *user);

@@ -221,8 +221,6 @@ static bool choose_target(const struct parser *parser)
         wrong = "name a target, such as local or adb; 'framemon devices' lists what there is";
     if (wrong)
         snprintf(parser->problem, parser->problem_size, "%s", wrong);
-    options->target.width = options->width;
-    options->target.height = options->height;
     return !wrong;
 }
 

@@ -41,7 +41,7 @@ static bool find_server(struct target *server)
     else if ((rest = text_after(socket, "localfilesystem:")) ||
              (rest = text_after(socket, "local:")))
         TEXT_SET(address, "unix:%s", rest);
-    if (!target_parse(server, address, problem, sizeof problem))
+    if (!address[0] || !target_parse(server, address, problem, sizeof problem))
         return false;
     if (strcmp(server->host, "localhost") == 0)
         TEXT_SET(server->host, "127.0.0.1");

@@ -6,17 +6,24 @@
 /* The runtime awaits at most 8 results, and each comes with a later frame. */
 enum { MOST_GPU_LAG = 10 };
 
+enum { LIVE_EVENTS = 1024, LIVE_STRETCHES = 128 };
+
 struct timeline *timeline_create(int64_t capacity, struct warm_up warm_up)
 {
     struct timeline *timeline = calloc(1, sizeof *timeline);
-    struct frame *frames = calloc((size_t)capacity, sizeof *frames);
-    if (!timeline || !frames) {
-        free(timeline);
-        free(frames);
+    if (!timeline)
+        return NULL;
+    timeline->grows = capacity == GROWING_CAPACITY;
+    timeline->capacity = timeline->grows ? LIVE_CAPACITY : capacity;
+    timeline->stretch_capacity = LIVE_STRETCHES;
+    timeline->event_capacity = LIVE_EVENTS;
+    timeline->frames = calloc((size_t)timeline->capacity, sizeof *timeline->frames);
+    timeline->stretches = calloc(LIVE_STRETCHES, sizeof *timeline->stretches);
+    timeline->events = calloc(LIVE_EVENTS, sizeof *timeline->events);
+    if (!timeline->frames || !timeline->stretches || !timeline->events) {
+        timeline_destroy(timeline);
         return NULL;
     }
-    timeline->frames = frames;
-    timeline->capacity = capacity;
     timeline->warm_up = warm_up;
     timeline->app.pid = timeline->app.cpu_resolution_ns = timeline->app.device.cores = UNKNOWN;
     timeline->gpu = gpu_facts_unknown();
@@ -33,15 +40,17 @@ void timeline_destroy(struct timeline *timeline)
     for (size_t slot = 0; slot < MAX_DETAILS; slot++)
         free(timeline->details[slot]);
     free(timeline->frames);
+    free(timeline->stretches);
+    free(timeline->events);
     free(timeline);
 }
 
-/* Copies only the held part, so that the rest stays untouched and costs no memory. */
-static void *copy_column(const struct timeline *timeline, const void *column, size_t item_size)
+/* Copies only the used part, so that the rest stays untouched and costs no memory. */
+static void *copy_ring(const void *ring, int64_t count, int64_t capacity, size_t item_size)
 {
-    void *copy = column ? calloc((size_t)timeline->capacity, item_size) : NULL;
+    void *copy = ring ? calloc((size_t)capacity, item_size) : NULL;
     if (copy)
-        memcpy(copy, column, (size_t)smaller(timeline->count, timeline->capacity) * item_size);
+        memcpy(copy, ring, (size_t)smaller(count, capacity) * item_size);
     return copy;
 }
 
@@ -51,13 +60,26 @@ struct timeline *timeline_copy(const struct timeline *timeline)
     if (!copy)
         return NULL;
     *copy = *timeline;
-    copy->frames = copy_column(timeline, timeline->frames, sizeof(struct frame));
+    copy->frames = copy_ring(copy->frames, copy->count, copy->capacity, sizeof *copy->frames);
+    copy->stretches = copy_ring(copy->stretches, copy->stretch_count, copy->stretch_capacity,
+                                sizeof *copy->stretches);
+    copy->events = copy_ring(copy->events, (int64_t)copy->event_count,
+                             (int64_t)copy->event_capacity, sizeof *copy->events);
     for (size_t slot = 0; slot < MAX_DETAILS; slot++)
-        copy->details[slot] = copy_column(timeline, timeline->details[slot], sizeof(int64_t));
-    if (copy->frames)
+        copy->details[slot] =
+            copy_ring(copy->details[slot], copy->count, copy->capacity, sizeof(int64_t));
+    if (copy->frames && copy->stretches && copy->events)
         return copy;
     timeline_destroy(copy);
     return NULL;
+}
+
+void timeline_wind_to(struct timeline *timeline, int64_t count, int64_t longest_window)
+{
+    const struct stretch *stretch = &timeline->stretches[timeline->frames[count - 1].stretch];
+    timeline->count = count;
+    timeline->state = stretch->state;
+    timeline->window_first = larger(stretch->first, count - longest_window);
 }
 
 void timeline_start_stretch(struct timeline *timeline)
@@ -102,9 +124,9 @@ struct span timeline_span_around(const struct timeline *timeline, int64_t index)
 const struct frame_state *timeline_state_of(const struct timeline *timeline, int64_t index)
 {
     const struct frame *frame = timeline_frame(timeline, index);
-    if (!frame || timeline->stretch_count - frame->stretch > MAX_STRETCHES)
+    if (!frame || timeline->stretch_count - frame->stretch > timeline->stretch_capacity)
         return NULL;
-    return &timeline->stretches[frame->stretch % MAX_STRETCHES].state;
+    return &timeline->stretches[frame->stretch % timeline->stretch_capacity].state;
 }
 
 int64_t timeline_first_awaiting_gpu(const struct timeline *timeline)
@@ -152,11 +174,11 @@ int64_t timeline_find_missed(const struct timeline *timeline, int64_t index, int
 
 size_t timeline_event_count(const struct timeline *timeline)
 {
-    return timeline->event_count < MAX_EVENTS ? (size_t)timeline->event_count : MAX_EVENTS;
+    return (size_t)smaller((int64_t)timeline->event_count, (int64_t)timeline->event_capacity);
 }
 
 const struct event *timeline_event(const struct timeline *timeline, size_t position)
 {
     uint64_t oldest = timeline->event_count - timeline_event_count(timeline);
-    return &timeline->events[(oldest + position) % MAX_EVENTS];
+    return &timeline->events[(oldest + position) % timeline->event_capacity];
 }

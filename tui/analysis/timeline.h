@@ -9,7 +9,10 @@
 #include "analysis/history.h"
 #include "wire.h"
 
-enum { LIVE_CAPACITY = 65536, MAX_EVENTS = 1024, MAX_STRETCHES = 128 };
+enum { LIVE_CAPACITY = 65536 };
+
+/* A capacity for a file: the timeline grows, and forgets nothing. */
+enum { GROWING_CAPACITY = 0 };
 
 /* Frames first..end, without `end`. */
 struct span {
@@ -52,9 +55,13 @@ struct timeline {
     struct device_log device_log;
 
     uint32_t stretch_count;
-    struct stretch stretches[MAX_STRETCHES];
+    uint32_t stretch_capacity;
+    struct stretch *stretches; /* owned; the newest, as are the events */
     uint64_t event_count;
-    struct event events[MAX_EVENTS];
+    uint64_t event_capacity;
+    struct event *events; /* owned */
+    bool grows;
+    bool is_short_of_memory; /* so it could not grow, and has forgotten something */
 
     struct warm_up warm_up;
     int64_t window_first;     /* the last change or reset */
@@ -74,6 +81,10 @@ void timeline_destroy(struct timeline *timeline);
 /* timeline_feed.c. `now_us` is any steady clock; it only spaces one run of the app from the next.
  */
 void timeline_feed(struct timeline *timeline, const struct wire_message *message, int64_t now_us);
+
+/* For a whole file's timeline, which is fed no more: shows it as it stood after `count` of its
+ * frames. The window is then the last `longest_window` frames of that stretch at most. */
+void timeline_wind_to(struct timeline *timeline, int64_t count, int64_t longest_window);
 
 /* The next frame begins a stretch, with its warm-up, even if its state is the same. */
 void timeline_start_stretch(struct timeline *timeline);

@@ -15,9 +15,35 @@ static struct frame *frame_at(struct timeline *timeline, int64_t index)
     return &timeline->frames[index % timeline->capacity];
 }
 
+/* Doubles an array of a timeline that grows; false for one that does not, or cannot. `array` is
+ * the address of its pointer. */
+static bool double_array(struct timeline *timeline, void *array, size_t size)
+{
+    void *old = NULL;
+    memcpy(&old, array, sizeof old);
+    void *grown = timeline->grows && !timeline->is_short_of_memory ? realloc(old, 2 * size) : NULL;
+    if (grown)
+        memcpy(array, &grown, sizeof grown);
+    timeline->is_short_of_memory |= timeline->grows && !grown;
+    return grown != NULL;
+}
+
+static void grow_frames(struct timeline *timeline)
+{
+    size_t capacity = (size_t)timeline->capacity;
+    bool grown = double_array(timeline, &timeline->frames, capacity * sizeof(struct frame));
+    for (size_t slot = 0; grown && slot < MAX_DETAILS; slot++) {
+        if (timeline->details[slot])
+            grown = double_array(timeline, &timeline->details[slot], capacity * sizeof(int64_t));
+    }
+    timeline->capacity *= grown ? 2 : 1;
+}
+
 static struct frame *append(struct timeline *timeline, enum frame_kind kind, int64_t number,
                             int64_t begin_us)
 {
+    if (timeline->count == timeline->capacity)
+        grow_frames(timeline);
     struct frame *frame = frame_at(timeline, timeline->count);
     if (timeline->count >= timeline->capacity)
         history_add(&timeline->history, frame);
@@ -42,7 +68,10 @@ static struct frame *append(struct timeline *timeline, enum frame_kind kind, int
 
 static void add_event(struct timeline *timeline, int64_t index, bool is_mark, const char *label)
 {
-    struct event *event = &timeline->events[timeline->event_count++ % MAX_EVENTS];
+    if (timeline->event_count == timeline->event_capacity &&
+        double_array(timeline, &timeline->events, timeline->event_capacity * sizeof(struct event)))
+        timeline->event_capacity *= 2;
+    struct event *event = &timeline->events[timeline->event_count++ % timeline->event_capacity];
     *event = (struct event){.index = index, .is_mark = is_mark};
     TEXT_SET(event->label, "%s", label);
 }
@@ -59,7 +88,11 @@ static void begin_stretch(struct timeline *timeline, int64_t begin_us)
                               sizeof label);
     if (label[0])
         add_event(timeline, timeline->count, false, label);
-    timeline->stretches[timeline->stretch_count++ % MAX_STRETCHES] =
+    if (timeline->stretch_count == timeline->stretch_capacity &&
+        double_array(timeline, &timeline->stretches,
+                     timeline->stretch_capacity * sizeof(struct stretch)))
+        timeline->stretch_capacity *= 2;
+    timeline->stretches[timeline->stretch_count++ % timeline->stretch_capacity] =
         (struct stretch){timeline->count, timeline->state};
     timeline->stretch_begin_us = begin_us;
     timeline->stretch_is_due = false;
@@ -101,7 +134,7 @@ static void add_frame(struct timeline *timeline, const struct wire_message *mess
     timeline->last_arrival_us = now_us;
 
     const struct stretch *stretch =
-        &timeline->stretches[(timeline->stretch_count - 1) % MAX_STRETCHES];
+        &timeline->stretches[(timeline->stretch_count - 1) % timeline->stretch_capacity];
     bool warm_up = timeline->count - stretch->first < timeline->warm_up.frames &&
                    begin_us - timeline->stretch_begin_us < timeline->warm_up.longest_us;
     struct frame *frame = append(timeline, FRAME_DRAWN, message->frame, begin_us);

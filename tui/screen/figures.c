@@ -5,6 +5,11 @@
 #include "analysis/describe.h"
 #include "screen/screen.h"
 
+static bool is_moving(const struct picture *picture)
+{
+    return picture->link->phase == LINK_LIVE || picture->link->phase == LINK_FILE;
+}
+
 static double value_now_ms(const struct picture *picture, const struct view *view,
                            enum metric metric)
 {
@@ -12,7 +17,7 @@ static double value_now_ms(const struct picture *picture, const struct view *vie
     const struct timeline *timeline = picture->timeline;
     int64_t last = view->paused ? view->cursor : picture->figures_end - 1;
     int64_t first = view->paused ? last : last - frames_looked_back;
-    if (!view->paused && picture->link->phase != LINK_LIVE)
+    if (!view->paused && !is_moving(picture))
         return (double)NAN;
     for (int64_t index = last; index >= first; index--) {
         const struct frame *frame = timeline_frame(timeline, index);
@@ -88,7 +93,7 @@ static void draw_rates(struct grid *grid, struct rect area, const struct picture
     struct line line = line_in(grid, area, 0);
     line.x += area.x == 0;
     if (summary->frames == 0) {
-        line_put(&line, DIM, picture->link->phase == LINK_LIVE ? "warming up" : "no frames");
+        line_put(&line, DIM, is_moving(picture) ? "warming up" : "no frames");
         return;
     }
     put_fps(&line, summary);

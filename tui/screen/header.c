@@ -103,6 +103,7 @@ static void add_link(struct bar_items *bar, const struct link_status *link)
     static const char *const phases[] = {
         [LINK_WAITING] = "○ waiting",  [LINK_LIVE] = "● live",         [LINK_IDLE] = "● no frames",
         [LINK_SILENT] = "○ no answer", [LINK_LOST] = "○ reconnecting", [LINK_ENDED] = "○ ended",
+        [LINK_FILE] = "○ replay",
     };
     struct item *item = add_item(bar, NEED_LINK);
     TEXT_SET(item->text, "%s", phases[link->phase]);
