@@ -79,6 +79,7 @@ struct fm_state_record {
     int64_t refresh_ns;
     int64_t setting_millionths[FRAMEMON_MAX_SETTINGS];
     const char *gpu_source; /* a literal */
+    bool between_swaps;     /* see fm_open_between_swaps */
 };
 
 /* The pointers are literals or NULL. */

@@ -22,6 +22,15 @@ void fm_control_state_changed(framemon *fm)
     fm->unsent |= FM_UNSENT_STATE;
 }
 
+void fm_control_follow_refresh(framemon *fm)
+{
+    int64_t refresh_ns = fm->app_refresh_ns ? fm->app_refresh_ns : fm->compositor_refresh_ns;
+    if (refresh_ns != fm->state.refresh_ns) {
+        fm->state.refresh_ns = refresh_ns;
+        fm_control_state_changed(fm);
+    }
+}
+
 bool fm_control_publish(framemon *fm)
 {
     if ((fm->unsent & FM_UNSENT_GPU_INFO) && FM_PUSH(fm, FM_RECORD_GPU_INFO, &fm->gpu.info))
@@ -163,12 +172,11 @@ void framemon_set_surface(framemon *fm, uint32_t width, uint32_t height, double 
     if (!fm)
         return;
     bool plausible = refresh_hz >= 1 && refresh_hz <= 10000;
-    int64_t refresh_ns = plausible ? (int64_t)((double)FM_SECOND / refresh_hz + 0.5) : 0;
-    if (width == fm->state.width && height == fm->state.height &&
-        refresh_ns == fm->state.refresh_ns)
+    fm->app_refresh_ns = plausible ? (int64_t)((double)FM_SECOND / refresh_hz + 0.5) : 0;
+    fm_control_follow_refresh(fm);
+    if (width == fm->state.width && height == fm->state.height)
         return;
     fm->state.width = width;
     fm->state.height = height;
-    fm->state.refresh_ns = refresh_ns;
     fm_control_state_changed(fm);
 }

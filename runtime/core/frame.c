@@ -52,25 +52,35 @@ void framemon_begin(framemon *fm)
     fm->phase = FM_PHASE_DRAWING;
     /* Read last here and first in framemon_end, so our own work is not in the app's CPU time. */
     fm->begin_ns = fm_now_ns();
+    if (fm->state.between_swaps)
+        fm->begin_thread_ns = fm_thread_cpu_ns();
+}
+
+static void end_on_gpu(framemon *fm, int64_t end_ns)
+{
+    fm_gpu_end(&fm->gpu, end_ns);
+    fm_present_before_swap(&fm->present, &fm->gpu.gl, fm->frame_number);
+    fm->compositor_refresh_ns =
+        fm_present_refresh_ns(&fm->present, &fm->gpu.gl, fm->compositor_refresh_ns);
+    fm_control_follow_refresh(fm);
+    fm_frame_follow_gpu(fm);
 }
 
 void framemon_end(framemon *fm)
 {
     if (!fm || fm->phase != FM_PHASE_DRAWING)
         return;
+    int64_t thread_ns = fm->state.between_swaps ? fm_thread_cpu_ns() - fm->begin_thread_ns : 0;
     int64_t end_ns = fm_now_ns();
     fm->phase = FM_PHASE_SWAPPING;
     /* A timer's flush or finish does early what the swap would do, so it counts as swap wait. */
     fm->swap_begin_ns = end_ns;
-    if (fm->has_gl) {
-        fm_gpu_end(&fm->gpu, end_ns);
-        fm_present_before_swap(&fm->present, &fm->gpu.gl, fm->frame_number);
-        fm_frame_follow_gpu(fm);
-    }
+    if (fm->has_gl)
+        end_on_gpu(fm, end_ns);
     if (fm->unsent && !fm_control_publish(fm))
         return;
-    struct fm_frame_record frame = {fm->frame_number, fm->begin_ns, end_ns - fm->begin_ns,
-                                    fm->paused};
+    int64_t cpu_ns = fm->state.between_swaps ? thread_ns : end_ns - fm->begin_ns;
+    struct fm_frame_record frame = {fm->frame_number, fm->begin_ns, cpu_ns, fm->paused};
     if (FM_PUSH(fm, FM_RECORD_FRAME, &frame))
         fm->paused = false;
 }
@@ -89,6 +99,8 @@ void framemon_pause(framemon *fm)
     if (!fm)
         return;
     fm->paused = true;
+    /* The app may come back with a new surface under the old one's handle. */
+    fm->present = (struct fm_present){0};
     fm_gpu_spoil_pending(&fm->gpu);
 }
 

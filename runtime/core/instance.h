@@ -39,6 +39,7 @@ struct framemon {
     bool paused;
     uint64_t frame_number;
     int64_t begin_ns;
+    int64_t begin_thread_ns; /* on the thread's CPU clock; only when state.between_swaps */
     int64_t swap_begin_ns;
 
     struct fm_details_record details;
@@ -47,6 +48,8 @@ struct framemon {
     uint32_t zone_depth;
 
     struct fm_state_record state;
+    int64_t app_refresh_ns; /* 0 when unknown, as is the next */
+    int64_t compositor_refresh_ns;
     framemon_mode wanted_mode;
     uint32_t wanted_width; /* 0 when no size is asked for */
     uint32_t wanted_height;
@@ -62,10 +65,15 @@ struct framemon {
 #define FM_PUSH(fm, kind, record)                                                                  \
     fm_ring_push(&(fm)->channel.records, kind, record, sizeof *(record))
 
+/* lifecycle.c: framemon_open for a hook that sees only the swaps. It begins a frame as one swap
+ * returns and ends it at the next, so CPU time is what the thread ran, without its sleeps. */
+framemon *fm_open_between_swaps(const framemon_options *options);
+
 /* control.c */
 void fm_control_init(framemon *fm);
 bool fm_control_apply_commands(framemon *fm);
 void fm_control_state_changed(framemon *fm);
+void fm_control_follow_refresh(framemon *fm);
 /* False when the ring is too full for the unsent records. */
 bool fm_control_publish(framemon *fm);
 

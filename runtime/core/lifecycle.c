@@ -62,7 +62,7 @@ static bool start(framemon *fm, struct fm_text *problem)
     return fm_server_start(&fm->server, channel, &fm->catalog, fm->options.listen, problem);
 }
 
-framemon *framemon_open(const framemon_options *given)
+static framemon *open_handle(const framemon_options *given, bool between_swaps)
 {
     framemon_options options = widen_options(given);
     char problem_bytes[512];
@@ -73,6 +73,7 @@ framemon *framemon_open(const framemon_options *given)
         fm_text_add(&problem, "out of memory");
     } else {
         fm->options = options;
+        fm->state.between_swaps = fm->gpu.frames_hold_sleep = between_swaps;
         if (!start(fm, &problem)) {
             fm_gpu_forget_context(&fm->gpu);
             free(fm);
@@ -88,6 +89,16 @@ framemon *framemon_open(const framemon_options *given)
     if (problem.length > 0 && options.logger)
         options.logger(options.user, fm_text_string(&problem));
     return fm;
+}
+
+framemon *framemon_open(const framemon_options *options)
+{
+    return open_handle(options, false);
+}
+
+framemon *fm_open_between_swaps(const framemon_options *options)
+{
+    return open_handle(options, true);
 }
 
 void framemon_close(framemon *fm)

@@ -18,6 +18,14 @@ static inline int64_t fm_now_ns(void)
     return now.tv_sec * FM_SECOND + now.tv_nsec;
 }
 
+/* The processor time that the calling thread has used. Unlike fm_now_ns, it is a system call. */
+static inline int64_t fm_thread_cpu_ns(void)
+{
+    struct timespec used;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return used.tv_sec * FM_SECOND + used.tv_nsec;
+}
+
 static inline int64_t fm_max(int64_t a, int64_t b)
 {
     return a > b ? a : b;

@@ -4,8 +4,7 @@
 
 #include "core/text.h"
 
-/* Stores `name` + `suffix` in the function pointer at `slot`; true when it was found. */
-static bool load(fm_gl_loader loader, void *slot, const char *name, const char *suffix)
+bool fm_gl_find(fm_gl_loader loader, void *slot, const char *name, const char *suffix)
 {
     char bytes[64];
     struct fm_text full_name = FM_TEXT_OVER(bytes);
@@ -53,14 +52,14 @@ static int64_t version_number(const char *version)
 
 static bool load_queries(struct fm_gl *gl, fm_gl_loader loader, const char *suffix)
 {
-    load(loader, &gl->GetInteger64v, "glGetInteger64v", suffix);
-    return load(loader, &gl->GenQueries, "glGenQueries", suffix) &&
-           load(loader, &gl->BeginQuery, "glBeginQuery", suffix) &&
-           load(loader, &gl->EndQuery, "glEndQuery", suffix) &&
-           load(loader, &gl->QueryCounter, "glQueryCounter", suffix) &&
-           load(loader, &gl->GetQueryiv, "glGetQueryiv", suffix) &&
-           load(loader, &gl->GetQueryObjectuiv, "glGetQueryObjectuiv", suffix) &&
-           load(loader, &gl->GetQueryObjectui64v, "glGetQueryObjectui64v", suffix);
+    fm_gl_find(loader, &gl->GetInteger64v, "glGetInteger64v", suffix);
+    return fm_gl_find(loader, &gl->GenQueries, "glGenQueries", suffix) &&
+           fm_gl_find(loader, &gl->BeginQuery, "glBeginQuery", suffix) &&
+           fm_gl_find(loader, &gl->EndQuery, "glEndQuery", suffix) &&
+           fm_gl_find(loader, &gl->QueryCounter, "glQueryCounter", suffix) &&
+           fm_gl_find(loader, &gl->GetQueryiv, "glGetQueryiv", suffix) &&
+           fm_gl_find(loader, &gl->GetQueryObjectuiv, "glGetQueryObjectuiv", suffix) &&
+           fm_gl_find(loader, &gl->GetQueryObjectui64v, "glGetQueryObjectui64v", suffix);
 }
 
 static void load_es(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
@@ -69,13 +68,13 @@ static void load_es(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
         has_extension(gl, "GL_EXT_disjoint_timer_query") && load_queries(gl, loader, "EXT");
     gl->has_disjoint_flag = gl->has_queries;
     if (version >= 30) /* early forms of the extension lack the suffixed getter */
-        load(loader, &gl->GetInteger64v, "glGetInteger64v", "");
+        fm_gl_find(loader, &gl->GetInteger64v, "glGetInteger64v", "");
 }
 
 static void load_desktop(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
 {
     if (version >= 30)
-        load(loader, &gl->GetStringi, "glGetStringi", "");
+        fm_gl_find(loader, &gl->GetStringi, "glGetStringi", "");
     gl->has_queries =
         (version >= 33 || has_extension(gl, "GL_ARB_timer_query")) && load_queries(gl, loader, "");
     gl->has_query_buffers = version >= 44 || has_extension(gl, "GL_ARB_query_buffer_object");
@@ -86,39 +85,48 @@ static void load_desktop(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
 /* glXGetProcAddress answers any name with a stub that returns rubbish. */
 static bool finds_egl(fm_gl_loader loader)
 {
-    return loader("eglGetCurrentDisplay") && !loader("eglNoSuchFunctionFRAMEMON");
+#ifndef __ANDROID__ /* which has no GLX, but may have a driver that does the same */
+    if (loader("eglNoSuchFunctionFRAMEMON"))
+        return false;
+#endif
+    return loader("eglGetCurrentDisplay") != NULL;
 }
 
 static void load_egl(struct fm_gl *gl, fm_gl_loader loader, bool es)
 {
     void *(*get_display)(void) = NULL;
     const char *(*query_string)(void *display, int32_t name) = NULL;
-    if (!load(loader, &get_display, "eglGetCurrentDisplay", "") ||
-        !load(loader, &query_string, "eglQueryString", "") || !(gl->egl_display = get_display()))
+    if (!fm_gl_find(loader, &get_display, "eglGetCurrentDisplay", "") ||
+        !fm_gl_find(loader, &query_string, "eglQueryString", "") ||
+        !(gl->egl_display = get_display()))
         return;
-    load(loader, &gl->GetCurrentContext, "eglGetCurrentContext", "");
+    fm_gl_find(loader, &gl->GetCurrentContext, "eglGetCurrentContext", "");
     const char *extensions = query_string(gl->egl_display, FM_EGL_EXTENSIONS);
     gl->has_fences = lists(extensions, "EGL_KHR_fence_sync") &&
                      (!es || has_extension(gl, "GL_OES_EGL_sync")) &&
-                     load(loader, &gl->CreateSync, "eglCreateSync", "KHR") &&
-                     load(loader, &gl->ClientWaitSync, "eglClientWaitSync", "KHR") &&
-                     load(loader, &gl->DestroySync, "eglDestroySync", "KHR");
+                     fm_gl_find(loader, &gl->CreateSync, "eglCreateSync", "KHR") &&
+                     fm_gl_find(loader, &gl->ClientWaitSync, "eglClientWaitSync", "KHR") &&
+                     fm_gl_find(loader, &gl->DestroySync, "eglDestroySync", "KHR");
     gl->has_frame_timestamps =
         lists(extensions, "EGL_ANDROID_get_frame_timestamps") &&
-        load(loader, &gl->GetCurrentSurface, "eglGetCurrentSurface", "") &&
-        load(loader, &gl->SurfaceAttrib, "eglSurfaceAttrib", "") &&
-        load(loader, &gl->GetNextFrameId, "eglGetNextFrameId", "ANDROID") &&
-        load(loader, &gl->GetFrameTimestampSupported, "eglGetFrameTimestampSupported", "ANDROID") &&
-        load(loader, &gl->GetFrameTimestamps, "eglGetFrameTimestamps", "ANDROID");
+        fm_gl_find(loader, &gl->GetCurrentSurface, "eglGetCurrentSurface", "") &&
+        fm_gl_find(loader, &gl->SurfaceAttrib, "eglSurfaceAttrib", "") &&
+        fm_gl_find(loader, &gl->GetNextFrameId, "eglGetNextFrameId", "ANDROID") &&
+        fm_gl_find(loader, &gl->GetFrameTimestampSupported, "eglGetFrameTimestampSupported",
+                   "ANDROID") &&
+        fm_gl_find(loader, &gl->GetFrameTimestamps, "eglGetFrameTimestamps", "ANDROID");
+    if (gl->has_frame_timestamps)
+        fm_gl_find(loader, &gl->GetCompositorTiming, "eglGetCompositorTiming", "ANDROID");
 }
 
 bool fm_gl_load(struct fm_gl *gl, fm_gl_loader loader)
 {
     *gl = (struct fm_gl){0};
     const char *version = NULL;
-    if (!load(loader, &gl->GetString, "glGetString", "") ||
-        !load(loader, &gl->GetIntegerv, "glGetIntegerv", "") ||
-        !load(loader, &gl->Flush, "glFlush", "") || !load(loader, &gl->Finish, "glFinish", "") ||
+    if (!fm_gl_find(loader, &gl->GetString, "glGetString", "") ||
+        !fm_gl_find(loader, &gl->GetIntegerv, "glGetIntegerv", "") ||
+        !fm_gl_find(loader, &gl->Flush, "glFlush", "") ||
+        !fm_gl_find(loader, &gl->Finish, "glFinish", "") ||
         !(version = gl->GetString(FM_GL_VERSION))) {
         *gl = (struct fm_gl){0};
         return false;
@@ -131,7 +139,7 @@ bool fm_gl_load(struct fm_gl *gl, fm_gl_loader loader)
     if (finds_egl(loader))
         load_egl(gl, loader, es_version != NULL);
     else
-        load(loader, &gl->GetCurrentContext, "glXGetCurrentContext", "");
+        fm_gl_find(loader, &gl->GetCurrentContext, "glXGetCurrentContext", "");
     if (gl->GetCurrentContext)
         gl->context = gl->GetCurrentContext();
     return true;

@@ -22,11 +22,14 @@ enum {
     FM_GL_QUERY_BUFFER_BINDING = 0x9193,
 
     FM_EGL_EXTENSIONS = 0x3055,
+    FM_EGL_HEIGHT = 0x3056,
+    FM_EGL_WIDTH = 0x3057,
     FM_EGL_DRAW = 0x3059,
     FM_EGL_TIMEOUT_EXPIRED = 0x30F5,
     FM_EGL_CONDITION_SATISFIED = 0x30F6,
     FM_EGL_SYNC_FENCE = 0x30F9,
     FM_EGL_TIMESTAMPS = 0x3430,
+    FM_EGL_COMPOSITE_INTERVAL = 0x3432,
     FM_EGL_DISPLAY_PRESENT_TIME = 0x343A,
 };
 
@@ -65,7 +68,12 @@ struct fm_gl {
     uint32_t (*GetFrameTimestampSupported)(void *display, void *surface, int32_t name);
     uint32_t (*GetFrameTimestamps)(void *display, void *surface, uint64_t id, int32_t count,
                                    const int32_t *names, int64_t *values);
+    uint32_t (*GetCompositorTiming)(void *display, void *surface, int32_t count,
+                                    const int32_t *names, int64_t *values); /* may be NULL */
 };
+
+/* Stores `name` + `suffix` in the function pointer at `slot`; true when it was found. */
+bool fm_gl_find(fm_gl_loader loader, void *slot, const char *name, const char *suffix);
 
 /* Render thread. False, with the table zeroed, when no context is current. */
 bool fm_gl_load(struct fm_gl *gl, fm_gl_loader loader);

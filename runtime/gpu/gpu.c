@@ -3,6 +3,10 @@
 #include "core/text.h"
 #include "gpu/drivers.h"
 
+#ifdef __ANDROID__
+#include <sys/system_properties.h>
+#endif
+
 static const struct fm_timer *const all_timers[] = {&fm_elapsed_timer, &fm_timestamp_timer,
                                                     &fm_fence_timer, &fm_finish_timer};
 
@@ -24,6 +28,8 @@ static void choose_timer(struct fm_gpu *gpu)
                                                         &fm_fence_timer};
     static const struct fm_timer *const safest_first[] = {&fm_timestamp_timer, &fm_fence_timer,
                                                           &fm_elapsed_timer};
+    static const struct fm_timer *const fence_first[] = {&fm_fence_timer, &fm_timestamp_timer,
+                                                         &fm_elapsed_timer};
     if (gpu->switched_off) {
         gpu->info.note = "switched off by FRAMEMON_GPU";
     } else if (gpu->forced) {
@@ -33,6 +39,8 @@ static void choose_timer(struct fm_gpu *gpu)
             gpu->info.note = "this device lacks the timer that FRAMEMON_GPU asks for";
     } else {
         const struct fm_timer *const *order = gpu->app_may_query ? safest_first : best_first;
+        if (gpu->frames_hold_sleep)
+            order = fence_first;
         for (size_t i = 0; !gpu->timer && i < FM_COUNT(best_first); i++) {
             if (!(gpu->quirks & order[i]->ruled_out_by) && order[i]->start(gpu))
                 gpu->timer = order[i];
@@ -83,6 +91,12 @@ void fm_gpu_init(struct fm_gpu *gpu, const framemon_options *options)
         return;
     }
     const char *choice = fm_getenv("FRAMEMON_GPU");
+#ifdef __ANDROID__
+    /* Nobody can give an Android app an environment, but adb can set a debug property. */
+    char property[PROP_VALUE_MAX];
+    if (!choice && __system_property_get("debug.framemon.gpu", property) > 0)
+        choice = property;
+#endif
     if (choice)
         read_choice(gpu, choice);
     if (gpu->setup_note && options->logger)

@@ -9,7 +9,8 @@
 
 struct fm_gpu {
     fm_gl_loader loader;
-    bool app_may_query; /* so elapsed queries are the last choice */
+    bool app_may_query;     /* so elapsed queries are the last choice */
+    bool frames_hold_sleep; /* which a query could count, so fences are the first choice */
     bool switched_off;
     const struct fm_timer *forced; /* by FRAMEMON_GPU */
     const char *setup_note;        /* what is wrong with FRAMEMON_GPU, or NULL */
@@ -35,7 +36,8 @@ struct fm_gpu {
     bool info_changed; /* the reader clears it */
 };
 
-/* `gpu` arrives zeroed. Attaches now if a context is current, else at the first frame with one. */
+/* `gpu` arrives zeroed, but for frames_hold_sleep. Attaches now if a context is current, else at
+ * the first frame with one. */
 void fm_gpu_init(struct fm_gpu *gpu, const framemon_options *options);
 
 /* Stops the timer and forgets the context, without a GL call. */

@@ -1,5 +1,7 @@
 #include "gpu/present.h"
 
+#include "core/os.h"
+
 enum { TIME_PENDING = -2 };
 
 static bool follow_surface(struct fm_present *present, const struct fm_gl *gl)
@@ -9,10 +11,11 @@ static bool follow_surface(struct fm_present *present, const struct fm_gl *gl)
     void *surface = gl->GetCurrentSurface(FM_EGL_DRAW);
     if (surface != present->surface) {
         *present = (struct fm_present){.surface = surface};
+        present->enabled =
+            surface && gl->SurfaceAttrib(gl->egl_display, surface, FM_EGL_TIMESTAMPS, 1);
         present->supported =
-            surface &&
-            gl->GetFrameTimestampSupported(gl->egl_display, surface, FM_EGL_DISPLAY_PRESENT_TIME) &&
-            gl->SurfaceAttrib(gl->egl_display, surface, FM_EGL_TIMESTAMPS, 1);
+            present->enabled &&
+            gl->GetFrameTimestampSupported(gl->egl_display, surface, FM_EGL_DISPLAY_PRESENT_TIME);
     }
     return present->supported;
 }
@@ -48,4 +51,22 @@ bool fm_present_collect(struct fm_present *present, const struct fm_gl *gl,
         }
     }
     return false;
+}
+
+int64_t fm_present_refresh_ns(struct fm_present *present, const struct fm_gl *gl, int64_t known_ns)
+{
+    /* What Android answers for a surface that it has not composited yet, on any display. */
+    const int64_t placeholder_ns = 16666667;
+    const int32_t name = FM_EGL_COMPOSITE_INTERVAL;
+    int64_t period_ns = 0;
+    if (!present->enabled || !gl->GetCompositorTiming ||
+        !gl->GetCompositorTiming(gl->egl_display, present->surface, 1, &name, &period_ns))
+        return known_ns;
+    bool is_new = present->refresh_readings < FM_PRESENT_HISTORY;
+    present->refresh_readings += is_new;
+    if ((is_new && period_ns == placeholder_ns) || period_ns < FM_MS || period_ns > FM_SECOND)
+        return known_ns;
+    /* The period is the compositor's running estimate, and a wobble is not a new rate. */
+    return fm_max(period_ns - known_ns, known_ns - period_ns) > known_ns / 50 ? period_ns
+                                                                              : known_ns;
 }

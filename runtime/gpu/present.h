@@ -9,6 +9,8 @@ enum { FM_PRESENT_HISTORY = 8 }; /* as many frames as Android keeps */
 /* Zeroed, it is ready. */
 struct fm_present {
     void *surface;
+    bool enabled; /* the surface keeps timestamps */
+    uint32_t refresh_readings;
     bool supported;
     uint32_t oldest;
     uint32_t next;
@@ -23,3 +25,7 @@ void fm_present_before_swap(struct fm_present *present, const struct fm_gl *gl, 
 /* Gives the next frame whose time has come in; false when there is none yet. */
 bool fm_present_collect(struct fm_present *present, const struct fm_gl *gl,
                         struct fm_fact_record *shown);
+
+/* After fm_present_before_swap: the display's refresh period, or `known_ns` (0 for none) unless the
+ * compositor tells of another. */
+int64_t fm_present_refresh_ns(struct fm_present *present, const struct fm_gl *gl, int64_t known_ns);

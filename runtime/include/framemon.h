@@ -159,7 +159,8 @@ FRAMEMON_API void framemon_set_setting(framemon *fm, const char *name, double va
 
 FRAMEMON_API void framemon_set_pacing(framemon *fm, framemon_pacing pacing);
 
-/* The size drawn, in pixels, and the display's rate; 0 for unknown. Cheap when nothing changed. */
+/* The size drawn, in pixels, and the display's rate; 0 for unknown. Cheap when nothing changed.
+ * On Android, with a GL loader, a rate of 0 is replaced by the compositor's. */
 FRAMEMON_API void framemon_set_surface(framemon *fm, uint32_t width, uint32_t height,
                                        double refresh_hz);
 

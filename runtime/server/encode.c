@@ -102,6 +102,10 @@ void fm_encode_state(struct fm_text *out, const struct fm_catalog *catalog,
     fm_json_int(out, "height", unknown_if_zero(state->height));
     fm_json_int(out, "refresh_ns", unknown_if_zero(state->refresh_ns));
     fm_json_string(out, "gpu_source", state->gpu_source);
+    if (state->between_swaps) {
+        fm_json_string(out, "interval_source", "swap");
+        fm_json_string(out, "cpu_source", "thread");
+    }
     fm_json_key(out, "settings");
     fm_text_add(out, "{");
     for (size_t i = 0; i < catalog->setting_count; i++) {
