@@ -31,6 +31,18 @@ add_runtime_library(framemon_shared SHARED framemon)
 add_runtime_library(framemon_static STATIC framemon_static)
 set_target_properties(framemon_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 
+# What hooks an unmodified program's swaps, whichever way it gets into that program.
+add_library(framemon_inject STATIC EXCLUDE_FROM_ALL inject/surfaces.c inject/swap_hook.c)
+target_include_directories(framemon_inject PUBLIC .)
+target_link_libraries(framemon_inject PUBLIC framemon_static)
+set_target_properties(framemon_inject PROPERTIES
+    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+
+if(ANDROID AND NOT FRAMEMON_RUNTIME_ONLY)
+    add_library(framemon_layer MODULE inject/gles_layer.c)
+    target_link_libraries(framemon_layer PRIVATE framemon_inject)
+endif()
+
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/framemon)
 write_basic_package_version_file(framemon-config-version.cmake COMPATIBILITY AnyNewerVersion)

@@ -1,11 +1,11 @@
 #include "hosts/pacing.h"
 
-#include <epoxy/egl.h>
 #include <errno.h>
 #include <string.h>
 #include <time.h>
 
 #include "gl.h"
+#include "hosts/egl.h"
 
 #define SECOND_NS INT64_C(1000000000)
 
@@ -16,14 +16,38 @@ int64_t pacing_now_ns(void)
     return now.tv_sec * SECOND_NS + now.tv_nsec;
 }
 
+/* Looked up at run time, since Android's libEGL need not export an extension. */
+static struct {
+    bool sought;
+    PFNEGLCREATESYNCKHRPROC create; /* NULL when the driver has no fences */
+    PFNEGLCLIENTWAITSYNCKHRPROC wait;
+    PFNEGLDESTROYSYNCKHRPROC destroy;
+} fence_calls;
+
+static bool lists(const char *extensions, const char *name)
+{
+    return extensions && strstr(extensions, name);
+}
+
+static void find_fence_calls(EGLDisplay display)
+{
+    fence_calls.sought = true;
+    if (display == EGL_NO_DISPLAY ||
+        !lists(eglQueryString(display, EGL_EXTENSIONS), "EGL_KHR_fence_sync") ||
+        !lists((const char *)glGetString(GL_EXTENSIONS), "GL_OES_EGL_sync"))
+        return;
+    fence_calls.wait = (PFNEGLCLIENTWAITSYNCKHRPROC)eglGetProcAddress("eglClientWaitSyncKHR");
+    fence_calls.destroy = (PFNEGLDESTROYSYNCKHRPROC)eglGetProcAddress("eglDestroySyncKHR");
+    if (fence_calls.wait && fence_calls.destroy)
+        fence_calls.create = (PFNEGLCREATESYNCKHRPROC)eglGetProcAddress("eglCreateSyncKHR");
+}
+
 static EGLSyncKHR create_fence(EGLDisplay display)
 {
-    static int has_fences = -1;
-    if (has_fences < 0)
-        has_fences = display != EGL_NO_DISPLAY &&
-                     epoxy_has_egl_extension(display, "EGL_KHR_fence_sync") &&
-                     epoxy_has_gl_extension("GL_OES_EGL_sync");
-    return has_fences ? eglCreateSyncKHR(display, EGL_SYNC_FENCE_KHR, NULL) : EGL_NO_SYNC_KHR;
+    if (!fence_calls.sought)
+        find_fence_calls(display);
+    return fence_calls.create ? fence_calls.create(display, EGL_SYNC_FENCE_KHR, NULL)
+                              : EGL_NO_SYNC_KHR;
 }
 
 void pacing_limit_in_flight(struct pacing *pacing, uint32_t in_flight)
@@ -37,8 +61,8 @@ void pacing_limit_in_flight(struct pacing *pacing, uint32_t in_flight)
     glFlush(); /* SDL's offscreen swap does not */
     pacing->fences[pacing->fence_count++] = fence;
     while (pacing->fence_count >= in_flight) {
-        eglClientWaitSyncKHR(display, pacing->fences[0], 0, EGL_FOREVER_KHR);
-        eglDestroySyncKHR(display, pacing->fences[0]);
+        fence_calls.wait(display, pacing->fences[0], 0, EGL_FOREVER_KHR);
+        fence_calls.destroy(display, pacing->fences[0]);
         pacing->fence_count--;
         memmove(pacing->fences, pacing->fences + 1, pacing->fence_count * sizeof(void *));
     }

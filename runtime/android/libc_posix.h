@@ -1,0 +1,167 @@
+/* The rest of libc.so that the runtime and the host use, on arm64 and x86_64. */
+#pragma once
+
+#include "libc.h"
+
+typedef long ssize_t;
+typedef int pid_t;
+typedef uint32_t uid_t;
+typedef uint32_t gid_t;
+
+/* ---- The system ---- */
+
+#define _SC_NPROCESSORS_ONLN 0x61
+#define PROP_VALUE_MAX 92
+struct utsname {
+    char sysname[65], nodename[65], release[65], version[65], machine[65], domainname[65];
+};
+pid_t getpid(void);
+uid_t geteuid(void);
+long sysconf(int name);
+int uname(struct utsname *system);
+int __system_property_get(const char *name, char *value);
+
+/* ---- Files ---- */
+
+#define O_RDONLY 0
+#define O_NONBLOCK 04000
+#define O_CLOEXEC 02000000
+#define F_SETFD 2
+#define F_SETFL 4
+#define FD_CLOEXEC 1
+int open(const char *path, int flags, ...);
+int close(int fd);
+int fcntl(int fd, int command, ...);
+int pipe(int fds[2]);
+ssize_t read(int fd, void *bytes, size_t size);
+ssize_t write(int fd, const void *bytes, size_t size);
+int unlink(const char *path);
+
+#define S_ISSOCK(mode) (((mode)&0170000) == 0140000)
+struct stat {
+#ifdef __x86_64__
+    uint64_t unused_before[3];
+    uint32_t st_mode;
+    uint32_t unused_after[29];
+#else
+    uint64_t unused_before[2];
+    uint32_t st_mode;
+    uint32_t unused_after[27];
+#endif
+};
+int lstat(const char *path, struct stat *file);
+
+typedef struct DIR DIR;
+struct dirent {
+    uint64_t d_ino;
+    int64_t d_off;
+    unsigned short d_reclen;
+    unsigned char d_type;
+    char d_name[256];
+};
+DIR *opendir(const char *path);
+struct dirent *readdir(DIR *listing);
+int closedir(DIR *listing);
+
+#define POLLIN 0x01
+#define POLLOUT 0x04
+#define POLLNVAL 0x20
+struct pollfd {
+    int fd;
+    short events, revents;
+};
+int poll(struct pollfd *fds, unsigned count, int timeout_ms);
+
+/* ---- Threads ---- */
+
+#define SIG_SETMASK 2
+typedef struct {
+    unsigned long bits;
+} sigset_t;
+int sigfillset(sigset_t *set);
+int pthread_sigmask(int how, const sigset_t *set, sigset_t *previous);
+
+typedef long pthread_t;
+typedef struct pthread_attr_t pthread_attr_t;
+typedef struct {
+    int32_t opaque[10];
+} pthread_mutex_t;
+typedef struct {
+    int32_t opaque[12];
+} pthread_cond_t;
+/* clang-format off */
+#define PTHREAD_MUTEX_INITIALIZER {{0}}
+#define PTHREAD_COND_INITIALIZER {{0}}
+/* clang-format on */
+int pthread_create(pthread_t *thread, const pthread_attr_t *, void *(*run)(void *), void *argument);
+int pthread_join(pthread_t thread, void **result);
+pthread_t pthread_self(void);
+int pthread_equal(pthread_t a, pthread_t b);
+int pthread_mutex_lock(pthread_mutex_t *mutex);
+int pthread_mutex_unlock(pthread_mutex_t *mutex);
+int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex);
+int pthread_cond_broadcast(pthread_cond_t *condition);
+
+/* ---- Sockets ---- */
+
+#define AF_UNIX 1
+#define AF_INET 2
+#define AF_INET6 10
+#define SOCK_STREAM 1
+#define SOCK_CLOEXEC O_CLOEXEC
+#define SOL_SOCKET 1
+#define SO_REUSEADDR 2
+#define SO_ERROR 4
+#define SO_PEERCRED 17
+#define IPPROTO_TCP 6
+#define TCP_NODELAY 1
+#define MSG_NOSIGNAL 0x4000
+#define SHUT_RDWR 2
+#define INET6_ADDRSTRLEN 46
+#define htons(value) __builtin_bswap16(value)
+#define ntohl(value) __builtin_bswap32(value)
+#define IN6_IS_ADDR_LOOPBACK(address)                                                              \
+    (memcmp(address, (const uint8_t[16]){[15] = 1}, sizeof(struct in6_addr)) == 0)
+
+typedef uint32_t socklen_t;
+struct sockaddr {
+    uint16_t sa_family;
+    char sa_data[14];
+};
+struct sockaddr_un {
+    uint16_t sun_family;
+    char sun_path[108];
+};
+struct in_addr {
+    uint32_t s_addr;
+};
+struct sockaddr_in {
+    uint16_t sin_family, sin_port;
+    struct in_addr sin_addr;
+    uint8_t sin_zero[8];
+};
+struct in6_addr {
+    uint32_t words[4];
+};
+struct sockaddr_in6 {
+    uint16_t sin6_family, sin6_port;
+    uint32_t sin6_flowinfo;
+    struct in6_addr sin6_addr;
+    uint32_t sin6_scope_id;
+};
+struct ucred {
+    pid_t pid;
+    uid_t uid;
+    gid_t gid;
+};
+int socket(int family, int type, int protocol);
+int bind(int fd, const struct sockaddr *address, socklen_t length);
+int listen(int fd, int backlog);
+int accept4(int fd, struct sockaddr *address, socklen_t *length, int flags);
+int connect(int fd, const struct sockaddr *address, socklen_t length);
+int shutdown(int fd, int how);
+int getsockopt(int fd, int level, int option, void *value, socklen_t *size);
+int setsockopt(int fd, int level, int option, const void *value, socklen_t size);
+ssize_t recv(int fd, void *bytes, size_t size, int flags);
+ssize_t send(int fd, const void *bytes, size_t size, int flags);
+int inet_pton(int family, const char *text, void *address);

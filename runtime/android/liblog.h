@@ -1,0 +1,6 @@
+/* The part of liblog.so that the scenes' host uses. */
+#pragma once
+
+enum { ANDROID_LOG_ERROR = 6 };
+
+int __android_log_write(int priority, const char *tag, const char *text);

@@ -1,0 +1,44 @@
+#!/usr/bin/env bash
+# sysroot.sh ARCH FOLDER: stands in for the NDK's sysroot, for aarch64 or x86_64.
+# The usual header names lead to the declarations beside this script, and Khronos's headers are the
+# system's. The libraries hold empty functions: they are for the linker and never reach a device.
+set -euo pipefail
+
+here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+arch=$1
+include=$2/include
+lib=$2/lib
+
+# forward OURS STANDARD...
+forward() {
+    local name
+    for name in "${@:2}"; do
+        mkdir -p "$(dirname "$include/$name")"
+        echo "#include \"$here/$1\"" >"$include/$name"
+    done
+}
+
+# stub LIBRARY HEADER...: a symbol for each function that the headers declare.
+stub() {
+    sed -nE '/^typedef/d; s/^[A-Za-z_][^(]*[ *]([A-Za-z_0-9]+) ?\(.*/void \1(void) {}/p' "${@:2}" |
+        clang --target="$arch-linux-android" -w -fno-builtin -fPIC -shared -nostdlib -fuse-ld=lld \
+            -Wl,-soname,"$1" -o "$lib/$1" -x c -
+}
+
+rm -rf "$include" "$lib"
+mkdir -p "$include" "$lib"
+forward libc.h errno.h stdio.h stdlib.h string.h time.h
+forward libc_posix.h arpa/inet.h dirent.h fcntl.h netinet/{in,tcp}.h poll.h pthread.h signal.h \
+    sys/{socket,stat,system_properties,un,utsname}.h unistd.h
+forward libm.h math.h
+forward liblog.h android/log.h
+forward libandroid.h android/{input,looper,native_activity,native_window,window}.h
+ln -s /usr/include/{EGL,GLES2,GLES3,KHR} "$include"
+
+stub libc.so "$here"/libc*.h
+stub libm.so "$here/libm.h"
+stub liblog.so "$here/liblog.h"
+stub libandroid.so "$here/libandroid.h"
+# EGL 1.5 came only with Android 10.
+stub libEGL.so <(sed '/^#ifndef EGL_VERSION_1_5/,$d' "$include/EGL/egl.h")
+stub libGLESv3.so "$include/GLES3/gl3.h"

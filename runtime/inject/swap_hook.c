@@ -1,0 +1,104 @@
+#include "inject/swap_hook.h"
+
+#include "core/instance.h"
+#include "core/os.h"
+#include "device/sysfs.h"
+#include "inject/surfaces.h"
+
+static struct {
+    struct fm_surfaces surfaces;
+    _Atomic(void *) timed_context; /* the one that holds the GPU timer's objects */
+    atomic_bool context_gone;
+    atomic_bool surface_gone;
+
+    /* The rest belongs to the thread that set this. Any other lets its swap go by. */
+    atomic_bool busy;
+    bool tried_to_open;
+    framemon *fm;        /* NULL when the program's own runtime has the address */
+    void *frame_surface; /* NULL when no frame is begun */
+    pthread_t frame_thread;
+} hook;
+
+static void open_runtime(fm_gl_loader loader)
+{
+    /* The first word of the command line is an Android app's package, where libc may still name
+     * the zygote. */
+    const struct fm_folder self = {"/proc/self"};
+    char command[256];
+    framemon_options options = {.size = sizeof options, .gl_loader = loader};
+    if (fm_read_text(&self, "cmdline", command, sizeof command)) {
+        const char *slash = strrchr(command, '/');
+        options.name = slash ? slash + 1 : command;
+    }
+    hook.tried_to_open = true;
+    hook.fm = fm_open_between_swaps(&options);
+}
+
+/* A frame that began elsewhere has no CPU time or interval to speak of, and becomes a gap. */
+static bool continues_frame(const struct fm_swap *swap)
+{
+    bool context_gone = atomic_exchange(&hook.context_gone, false);
+    bool surface_gone = atomic_exchange(&hook.surface_gone, false);
+    if (context_gone)
+        framemon_context_lost(hook.fm);
+    return !context_gone && !surface_gone && swap->surface == hook.frame_surface &&
+           pthread_equal(pthread_self(), hook.frame_thread);
+}
+
+bool fm_hook_before_swap(const struct fm_swap *swap)
+{
+    uint64_t pixels = (uint64_t)swap->width * swap->height;
+    if (!fm_surfaces_count_swap(&hook.surfaces, swap->surface, pixels ? pixels : 1, fm_now_ns()) ||
+        atomic_exchange(&hook.busy, true))
+        return false;
+    if (!hook.tried_to_open)
+        open_runtime(swap->loader);
+    if (!hook.fm) {
+        atomic_store(&hook.busy, false);
+        return false;
+    }
+    if (continues_frame(swap)) {
+        framemon_set_surface(hook.fm, swap->width, swap->height, 0);
+        framemon_end(hook.fm);
+    } else {
+        framemon_pause(hook.fm);
+        if (hook.frame_surface && hook.frame_surface != swap->surface)
+            framemon_mark(hook.fm, "another surface");
+    }
+    return true;
+}
+
+void fm_hook_after_swap(const struct fm_swap *swap, bool succeeded)
+{
+    hook.frame_surface = succeeded ? swap->surface : NULL;
+    hook.frame_thread = pthread_self();
+    if (succeeded) {
+        framemon_swapped(hook.fm);
+        framemon_begin(hook.fm);
+    }
+    atomic_store(&hook.timed_context, hook.fm->gpu.gl.context);
+    atomic_store(&hook.busy, false);
+}
+
+void fm_hook_surface_destroyed(void *surface)
+{
+    if (surface && fm_surfaces_forget(&hook.surfaces, surface))
+        atomic_store(&hook.surface_gone, true);
+}
+
+void fm_hook_context_created(void *context)
+{
+    if (context && context == atomic_load(&hook.timed_context))
+        atomic_store(&hook.context_gone, true);
+}
+
+void fm_hook_display_closing(void)
+{
+    fm_surfaces_forget(&hook.surfaces, NULL);
+    atomic_store(&hook.context_gone, true);
+    /* Now if possible, so that the timer's thread is out of the driver before that shuts down. */
+    if (!atomic_exchange(&hook.busy, true)) {
+        framemon_context_lost(hook.fm);
+        atomic_store(&hook.busy, false);
+    }
+}

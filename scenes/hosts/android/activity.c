@@ -1,0 +1,97 @@
+/* The NativeActivity's callbacks. Android calls them all on its main thread. */
+#include <android/native_activity.h>
+#include <android/window.h>
+#include <pthread.h>
+
+#include "hosts/android/render.h"
+#include "hosts/android/stage.h"
+
+/* The first activity starts the render thread and the last one ends it, so a process that Android
+ * keeps cached has no socket for a viewer to wait on. */
+static struct {
+    uint32_t activity_count;
+    bool rendering;
+    pthread_t render_thread;
+} process;
+
+static void on_resume(ANativeActivity *activity)
+{
+    stage_resume(activity);
+}
+
+static void on_pause(ANativeActivity *activity)
+{
+    stage_pause(activity);
+}
+
+static void on_window_created(ANativeActivity *activity, ANativeWindow *window)
+{
+    (void)activity;
+    stage_give_window(window);
+}
+
+static void on_window_destroyed(ANativeActivity *activity, ANativeWindow *window)
+{
+    (void)activity;
+    stage_take_window(window);
+}
+
+/* Android calls an app that leaves input unanswered "not responding". Unhandled, Back works. */
+static int decline_input(int fd, int events, void *queue)
+{
+    (void)fd;
+    (void)events;
+    AInputEvent *event = NULL;
+    while (AInputQueue_getEvent(queue, &event) >= 0) {
+        if (!AInputQueue_preDispatchEvent(queue, event))
+            AInputQueue_finishEvent(queue, event, false);
+    }
+    return true; /* keep calling */
+}
+
+static void on_input_created(ANativeActivity *activity, AInputQueue *queue)
+{
+    (void)activity;
+    AInputQueue_attachLooper(queue, ALooper_forThread(), ALOOPER_POLL_CALLBACK, decline_input,
+                             queue);
+}
+
+static void on_input_destroyed(ANativeActivity *activity, AInputQueue *queue)
+{
+    (void)activity;
+    AInputQueue_detachLooper(queue);
+}
+
+static void on_destroy(ANativeActivity *activity)
+{
+    stage_pause(activity);
+    if (--process.activity_count > 0 || !process.rendering)
+        return;
+    stage_set_closed(true);
+    pthread_join(process.render_thread, NULL);
+    process.rendering = false;
+}
+
+__attribute__((visibility("default"))) void ANativeActivity_onCreate(ANativeActivity *activity,
+                                                                     void *saved, size_t saved_size)
+{
+    (void)saved;
+    (void)saved_size;
+    ANativeActivityCallbacks *callbacks = activity->callbacks;
+    callbacks->onResume = on_resume;
+    callbacks->onPause = on_pause;
+    callbacks->onDestroy = on_destroy;
+    callbacks->onNativeWindowCreated = on_window_created;
+    callbacks->onNativeWindowDestroyed = on_window_destroyed;
+    callbacks->onInputQueueCreated = on_input_created;
+    callbacks->onInputQueueDestroyed = on_input_destroyed;
+    ANativeActivity_setWindowFlags(activity, AWINDOW_FLAG_KEEP_SCREEN_ON, 0);
+
+    process.activity_count++;
+    if (!process.rendering) {
+        stage_set_closed(false);
+        process.rendering = pthread_create(&process.render_thread, NULL, render_run, NULL) == 0;
+    }
+    if (!process.rendering)
+        ANativeActivity_finish(activity);
+}

@@ -1,0 +1,119 @@
+#include "hosts/android/egl_window.h"
+
+static EGLint config_value(const struct egl_window *window, EGLConfig config, EGLint name)
+{
+    EGLint value = 0;
+    eglGetConfigAttrib(window->display, config, name, &value);
+    return value;
+}
+
+static bool choose_config(struct egl_window *window, EGLint es_bit)
+{
+    enum { MOST_CONFIGS = 128 };
+    const EGLint wishes[] = {
+        EGL_SURFACE_TYPE,
+        EGL_WINDOW_BIT, //
+        EGL_RENDERABLE_TYPE,
+        es_bit, //
+        EGL_RED_SIZE,
+        8, //
+        EGL_GREEN_SIZE,
+        8, //
+        EGL_BLUE_SIZE,
+        8, //
+        EGL_NONE,
+    };
+    EGLConfig configs[MOST_CONFIGS];
+    EGLint count = 0;
+    if (!eglChooseConfig(window->display, wishes, configs, MOST_CONFIGS, &count) || count < 1)
+        return false;
+    /* EGL puts deeper colour first, which would not be the work that other devices do. */
+    EGLint chosen = 0;
+    while (chosen < count && config_value(window, configs[chosen], EGL_RED_SIZE) != 8)
+        chosen++;
+    window->config = configs[chosen < count ? chosen : 0];
+    return true;
+}
+
+static bool create_context(struct egl_window *window, EGLint es_version, EGLint es_bit)
+{
+    const EGLint wishes[] = {EGL_CONTEXT_CLIENT_VERSION, es_version, EGL_NONE};
+    if (choose_config(window, es_bit))
+        window->context = eglCreateContext(window->display, window->config, EGL_NO_CONTEXT, wishes);
+    return window->context != EGL_NO_CONTEXT;
+}
+
+static void destroy_context(struct egl_window *window)
+{
+    if (window->context != EGL_NO_CONTEXT)
+        eglDestroyContext(window->display, window->context);
+    window->context = EGL_NO_CONTEXT;
+    window->context_lost = false;
+}
+
+static bool ensure_context(struct egl_window *window)
+{
+    if (window->context_lost)
+        destroy_context(window);
+    if (window->context != EGL_NO_CONTEXT)
+        return true;
+    window->display = eglGetDisplay(EGL_DEFAULT_DISPLAY);
+    return eglInitialize(window->display, NULL, NULL) &&
+           (create_context(window, 3, EGL_OPENGL_ES3_BIT_KHR) ||
+            create_context(window, 2, EGL_OPENGL_ES2_BIT));
+}
+
+bool egl_window_attach(struct egl_window *window, ANativeWindow *native, uint32_t width,
+                       uint32_t height)
+{
+    if (!ensure_context(window))
+        return false;
+    EGLint format = config_value(window, window->config, EGL_NATIVE_VISUAL_ID);
+    ANativeWindow_setBuffersGeometry(native, (int32_t)width, (int32_t)height, format);
+    window->surface = eglCreateWindowSurface(window->display, window->config, native, NULL);
+    return window->surface != EGL_NO_SURFACE &&
+           eglMakeCurrent(window->display, window->surface, window->surface, window->context);
+}
+
+void egl_window_detach(struct egl_window *window)
+{
+    if (window->surface == EGL_NO_SURFACE)
+        return;
+    eglMakeCurrent(window->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroySurface(window->display, window->surface);
+    window->surface = EGL_NO_SURFACE;
+}
+
+void egl_window_close(struct egl_window *window)
+{
+    destroy_context(window);
+    if (window->display != EGL_NO_DISPLAY)
+        eglTerminate(window->display);
+    eglReleaseThread();
+    *window = (struct egl_window){0};
+}
+
+bool egl_window_set_vsync(const struct egl_window *window, bool vsync)
+{
+    /* EGL raises an interval below the config's least, and calls that success. */
+    return (vsync || config_value(window, window->config, EGL_MIN_SWAP_INTERVAL) == 0) &&
+           eglSwapInterval(window->display, vsync);
+}
+
+bool egl_window_swap(const struct egl_window *window)
+{
+    return eglSwapBuffers(window->display, window->surface);
+}
+
+static uint32_t extent(const struct egl_window *window, EGLint name)
+{
+    EGLint pixels = 0;
+    eglQuerySurface(window->display, window->surface, name, &pixels);
+    return pixels > 0 ? (uint32_t)pixels : 1;
+}
+
+void egl_window_drawn_size(const struct egl_window *window, uint32_t *width, uint32_t *height)
+{
+    *width = extent(window, EGL_WIDTH);
+    *height = extent(window, EGL_HEIGHT);
+}

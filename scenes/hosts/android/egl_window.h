@@ -1,0 +1,33 @@
+/* An OpenGL ES context that outlives the windows it draws on. Render thread only. After a call that
+ * returns false, eglGetError says why. */
+#pragma once
+
+#include <android/native_window.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "hosts/egl.h"
+
+/* Zeroed, it is ready. */
+struct egl_window {
+    EGLDisplay display;
+    EGLConfig config;
+    EGLContext context;
+    EGLSurface surface;
+    bool context_lost; /* set it, and the next attach makes a new one */
+};
+
+/* Makes a surface and the context current. The compositor scales a size other than 0 by 0 to fill
+ * the window. Detach afterwards, even when it fails. */
+bool egl_window_attach(struct egl_window *window, ANativeWindow *native, uint32_t width,
+                       uint32_t height);
+void egl_window_detach(struct egl_window *window);
+void egl_window_close(struct egl_window *window);
+
+/* False when the driver cannot do that, and so goes on waiting for vsync. */
+bool egl_window_set_vsync(const struct egl_window *window, bool vsync);
+
+bool egl_window_swap(const struct egl_window *window);
+
+/* It changes by itself when the device is turned. */
+void egl_window_drawn_size(const struct egl_window *window, uint32_t *width, uint32_t *height);

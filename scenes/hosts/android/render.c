@@ -1,0 +1,132 @@
+#include "hosts/android/render.h"
+
+#include <android/log.h>
+#include <stdio.h>
+
+#include "gl.h"
+#include "hosts/android/egl_window.h"
+#include "hosts/android/stage.h"
+#include "hosts/pacing.h"
+#include "player.h"
+
+/* Two seconds of tries. A window stops working a moment before Android says that it is gone. */
+enum { MOST_FAILURES = 120 };
+
+struct host {
+    struct egl_window window;
+    struct player player;
+    struct pacing pacing;
+    framemon_pacing pacing_now; /* of the present surface */
+    uint32_t asked_width;       /* 0 for the window's own size */
+    uint32_t asked_height;
+    uint32_t failures; /* since the last frame that was shown */
+    bool broken;       /* player.error says why */
+};
+
+static void log_message(void *user, const char *message)
+{
+    (void)user;
+    __android_log_write(ANDROID_LOG_ERROR, "framemon", message);
+}
+
+static void *find_function(const char *name)
+{
+    union {
+        void (*function)(void);
+        void *address;
+    } found = {eglGetProcAddress(name)};
+    return found.address;
+}
+
+static void note_egl_failure(struct host *host, const char *what)
+{
+    EGLint error = eglGetError();
+    if (error == EGL_CONTEXT_LOST) {
+        framemon_context_lost(host->player.monitor);
+        host->window.context_lost = true;
+        host->player.scene = NULL; /* so that it is loaded again */
+    } else {
+        host->asked_width = host->asked_height = 0; /* the size may be too much for the device */
+    }
+    host->broken = ++host->failures >= MOST_FAILURES;
+    snprintf(host->player.error, sizeof host->player.error, "%s: EGL error 0x%x", what,
+             (unsigned)error);
+}
+
+static bool open_player(struct host *host)
+{
+    const framemon_options options = {
+        .name = "framemon-scenes",
+        .flags = FRAMEMON_CONTROL_MODE | FRAMEMON_CONTROL_SIZE,
+        .gl_loader = find_function,
+        .logger = log_message,
+    };
+    return player_open(&host->player, &options);
+}
+
+static void follow_mode(struct host *host)
+{
+    bool paced = framemon_wanted_mode(host->player.monitor) == FRAMEMON_MODE_PACED;
+    framemon_pacing wanted = paced ? FRAMEMON_PACING_VSYNC : FRAMEMON_PACING_NONE;
+    if (wanted == host->pacing_now)
+        return;
+    host->pacing_now = egl_window_set_vsync(&host->window, paced) ? wanted : FRAMEMON_PACING_VSYNC;
+    framemon_set_pacing(host->player.monitor, host->pacing_now);
+}
+
+/* False when this surface has had its last frame. */
+static bool play_frame(struct host *host)
+{
+    struct player *player = &host->player;
+    struct scene_frame *frame = &player->frame;
+    egl_window_drawn_size(&host->window, &frame->width, &frame->height);
+    host->broken = (!player->monitor && !open_player(host)) || !player_prepare(player);
+    if (host->broken ||
+        framemon_wanted_size(player->monitor, &host->asked_width, &host->asked_height))
+        return false;
+    follow_mode(host);
+    /* The runtime has the refresh rate, and its changes, from the compositor. */
+    framemon_set_surface(player->monitor, frame->width, frame->height, 0);
+    player_draw(player);
+    if (!egl_window_swap(&host->window)) {
+        note_egl_failure(host, "cannot swap");
+        return false;
+    }
+    pacing_limit_in_flight(&host->pacing, (uint32_t)player->in_flight);
+    framemon_swapped(player->monitor);
+    host->failures = 0;
+    return true;
+}
+
+static void play_on(struct host *host, ANativeWindow *native)
+{
+    if (egl_window_attach(&host->window, native, host->asked_width, host->asked_height)) {
+        host->pacing_now = FRAMEMON_PACING_UNKNOWN;
+        while (stage_may_draw() && play_frame(host)) {
+        }
+        pacing_limit_in_flight(&host->pacing, 1);
+    } else {
+        note_egl_failure(host, "cannot get an OpenGL ES surface");
+    }
+    framemon_pause(host->player.monitor);
+    egl_window_detach(&host->window);
+}
+
+void *render_run(void *unused)
+{
+    struct host host = {0};
+    for (ANativeWindow *native = NULL; !host.broken && (native = stage_await_window());) {
+        play_on(&host, native);
+        stage_release_window();
+        if (host.failures > 0)
+            pacing_wait_for_tick(&host.pacing);
+    }
+    if (host.broken) {
+        log_message(NULL, host.player.error);
+        stage_give_up();
+    }
+    /* With no context current its GL calls do nothing, and the objects go with the context. */
+    player_close(&host.player);
+    egl_window_close(&host.window);
+    return unused;
+}
