@@ -41,9 +41,9 @@ endif()
 
 if(ANDROID)
     # Newer devices have 16 KB pages, and refuse a library that is aligned to less.
-    add_link_options(LINKER:-z,max-page-size=16384 LINKER:-z,defs)
+    add_link_options(LINKER:-z,max-page-size=16384 LINKER:-z,common-page-size=16384)
     # The layer and the scenes export their entry points, and not their copy of the runtime.
-    string(APPEND CMAKE_MODULE_LINKER_FLAGS " -Wl,--exclude-libs,ALL")
+    add_link_options(LINKER:--exclude-libs,ALL LINKER:-z,defs)
 endif()
 
 if(NOT FRAMEMON_VIEWER_ONLY)

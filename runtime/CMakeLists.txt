@@ -39,7 +39,7 @@ set_target_properties(framemon_inject PROPERTIES
     POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 
 if(ANDROID AND NOT FRAMEMON_RUNTIME_ONLY)
-    add_library(framemon_layer MODULE inject/gles_layer.c)
+    add_library(framemon_layer SHARED inject/gles_layer.c)
     target_link_libraries(framemon_layer PRIVATE framemon_inject)
 endif()
 

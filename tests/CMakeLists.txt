@@ -1,6 +1,7 @@
 # Tests are found by name:
 #   unit/runtime_*.c  cmocka, with the runtime     unit/viewer_*.c  cmocka, with the viewer
 #   apps/*.c          programs that e2e tests run  e2e/test_*.py    Python's unittest
+#   e2e/test_android_*.py  need what `./dev android` builds, and so only `./dev check` runs them
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
@@ -20,7 +21,7 @@ endfunction()
 if(TARGET framemon_static)
     add_library(runtime_fixtures STATIC unit/fake_gl.c)
     target_include_directories(runtime_fixtures PUBLIC ${PROJECT_SOURCE_DIR}/runtime)
-    target_link_libraries(runtime_fixtures PUBLIC framemon_static Threads::Threads)
+    target_link_libraries(runtime_fixtures PUBLIC framemon_inject Threads::Threads)
     add_unit_tests(runtime runtime_fixtures)
 
     add_executable(timed_app apps/timed_app.c)
@@ -44,6 +45,11 @@ if(TARGET framemon-scenes)
     add_executable(gl_app apps/gl_app.c ${PROJECT_SOURCE_DIR}/scenes/hosts/sanitizer.c)
     target_link_libraries(gl_app PRIVATE framemon_static PkgConfig::GL_APP)
     file(GLOB e2e_tests CONFIGURE_DEPENDS e2e/test_*.py)
+    if(FRAMEMON_ANDROID_TESTS)
+        add_subdirectory(android)
+    else()
+        list(FILTER e2e_tests EXCLUDE REGEX "/test_android_[^/]*$")
+    endif()
 elseif(TARGET framemon_static)
     set(e2e_tests e2e/test_runtime.py)
 endif()
@@ -54,4 +60,7 @@ foreach(source IN LISTS e2e_tests)
         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/e2e)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900
         ENVIRONMENT "TEST_BUILD=${PROJECT_BINARY_DIR};TEST_SANITIZE=${FRAMEMON_SANITIZE}")
+    if(module MATCHES "^test_android_")
+        set_tests_properties(${name} PROPERTIES LABELS android)
+    endif()
 endforeach()

@@ -16,6 +16,7 @@ struct utsname {
     char sysname[65], nodename[65], release[65], version[65], machine[65], domainname[65];
 };
 pid_t getpid(void);
+pid_t gettid(void);
 uid_t geteuid(void);
 long sysconf(int name);
 int uname(struct utsname *system);
@@ -95,8 +96,6 @@ typedef struct {
 /* clang-format on */
 int pthread_create(pthread_t *thread, const pthread_attr_t *, void *(*run)(void *), void *argument);
 int pthread_join(pthread_t thread, void **result);
-pthread_t pthread_self(void);
-int pthread_equal(pthread_t a, pthread_t b);
 int pthread_mutex_lock(pthread_mutex_t *mutex);
 int pthread_mutex_unlock(pthread_mutex_t *mutex);
 int pthread_cond_wait(pthread_cond_t *condition, pthread_mutex_t *mutex);

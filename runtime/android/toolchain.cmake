@@ -13,5 +13,4 @@ if(CMAKE_C_COMPILER_TARGET MATCHES "^aarch64")
     string(APPEND CMAKE_C_FLAGS_INIT " -mno-outline-atomics") # they need the compiler's library
 endif()
 set(CMAKE_SHARED_LINKER_FLAGS_INIT "-nostdlib -fuse-ld=lld -L\"${FRAMEMON_SYSROOT}/lib\"")
-set(CMAKE_MODULE_LINKER_FLAGS_INIT ${CMAKE_SHARED_LINKER_FLAGS_INIT})
 set(CMAKE_C_STANDARD_LIBRARIES_INIT -lc)

@@ -1,5 +1,7 @@
 #include "inject/swap_hook.h"
 
+#include <unistd.h>
+
 #include "core/instance.h"
 #include "core/os.h"
 #include "device/sysfs.h"
@@ -16,7 +18,7 @@ static struct {
     bool tried_to_open;
     framemon *fm;        /* NULL when the program's own runtime has the address */
     void *frame_surface; /* NULL when no frame is begun */
-    pthread_t frame_thread;
+    pid_t frame_thread;  /* not a pthread_t, which the very next thread may be given again */
 } hook;
 
 static void open_runtime(fm_gl_loader loader)
@@ -42,7 +44,7 @@ static bool continues_frame(const struct fm_swap *swap)
     if (context_gone)
         framemon_context_lost(hook.fm);
     return !context_gone && !surface_gone && swap->surface == hook.frame_surface &&
-           pthread_equal(pthread_self(), hook.frame_thread);
+           gettid() == hook.frame_thread;
 }
 
 bool fm_hook_before_swap(const struct fm_swap *swap)
@@ -71,7 +73,7 @@ bool fm_hook_before_swap(const struct fm_swap *swap)
 void fm_hook_after_swap(const struct fm_swap *swap, bool succeeded)
 {
     hook.frame_surface = succeeded ? swap->surface : NULL;
-    hook.frame_thread = pthread_self();
+    hook.frame_thread = gettid();
     if (succeeded) {
         framemon_swapped(hook.fm);
         framemon_begin(hook.fm);

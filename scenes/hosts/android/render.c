@@ -7,6 +7,7 @@
 #include "hosts/android/egl_window.h"
 #include "hosts/android/stage.h"
 #include "hosts/pacing.h"
+#include "kit.h"
 #include "player.h"
 
 /* Two seconds of tries. A window stops working a moment before Android says that it is gone. */
@@ -44,6 +45,7 @@ static void note_egl_failure(struct host *host, const char *what)
     if (error == EGL_CONTEXT_LOST) {
         framemon_context_lost(host->player.monitor);
         host->window.context_lost = true;
+        kit_reset(); /* now, since its names would be errors in the next context */
         host->player.scene = NULL; /* so that it is loaded again */
     } else {
         host->asked_width = host->asked_height = 0; /* the size may be too much for the device */
