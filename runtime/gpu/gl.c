@@ -52,7 +52,6 @@ static int64_t version_number(const char *version)
 
 static bool load_queries(struct fm_gl *gl, fm_gl_loader loader, const char *suffix)
 {
-    fm_gl_find(loader, &gl->GetInteger64v, "glGetInteger64v", suffix);
     return fm_gl_find(loader, &gl->GenQueries, "glGenQueries", suffix) &&
            fm_gl_find(loader, &gl->BeginQuery, "glBeginQuery", suffix) &&
            fm_gl_find(loader, &gl->EndQuery, "glEndQuery", suffix) &&
@@ -67,7 +66,8 @@ static void load_es(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
     gl->has_queries =
         has_extension(gl, "GL_EXT_disjoint_timer_query") && load_queries(gl, loader, "EXT");
     gl->has_disjoint_flag = gl->has_queries;
-    if (version >= 30) /* early forms of the extension lack the suffixed getter */
+    /* Early forms of the extension lack the suffixed getter, and Mesa's raises an error on ES 2. */
+    if (version >= 30)
         fm_gl_find(loader, &gl->GetInteger64v, "glGetInteger64v", "");
 }
 
@@ -78,8 +78,8 @@ static void load_desktop(struct fm_gl *gl, fm_gl_loader loader, int64_t version)
     gl->has_queries =
         (version >= 33 || has_extension(gl, "GL_ARB_timer_query")) && load_queries(gl, loader, "");
     gl->has_query_buffers = version >= 44 || has_extension(gl, "GL_ARB_query_buffer_object");
-    if (version < 32)
-        gl->GetInteger64v = NULL;
+    if (version >= 32)
+        fm_gl_find(loader, &gl->GetInteger64v, "glGetInteger64v", "");
 }
 
 /* glXGetProcAddress answers any name with a stub that returns rubbish. */
