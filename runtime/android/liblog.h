@@ -3,4 +3,5 @@
 
 enum { ANDROID_LOG_ERROR = 6 };
 
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl*): Android's name */
 int __android_log_write(int priority, const char *tag, const char *text);

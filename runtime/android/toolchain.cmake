@@ -12,5 +12,5 @@ set(CMAKE_C_FLAGS_INIT "-nostdlibinc -isystem \"${FRAMEMON_SYSROOT}/include\"")
 if(CMAKE_C_COMPILER_TARGET MATCHES "^aarch64")
     string(APPEND CMAKE_C_FLAGS_INIT " -mno-outline-atomics") # they need the compiler's library
 endif()
-set(CMAKE_SHARED_LINKER_FLAGS_INIT "-nostdlib -fuse-ld=lld -L\"${FRAMEMON_SYSROOT}/lib\"")
+set(CMAKE_SHARED_LINKER_FLAGS_INIT "-Qunused-arguments -nostdlib -fuse-ld=lld -L\"${FRAMEMON_SYSROOT}/lib\"")
 set(CMAKE_C_STANDARD_LIBRARIES_INIT -lc)

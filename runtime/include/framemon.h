@@ -106,7 +106,8 @@ FRAMEMON_API void framemon_end(framemon *fm);
 /* Optional, after the swap: tells the swap's wait from time spent elsewhere. */
 FRAMEMON_API void framemon_swapped(framemon *fm);
 
-/* The app stops drawing on purpose: the time until the next begin is a gap, not a slow frame. */
+/* The app stops drawing on purpose: the time until the next begin is a gap, not a slow frame.
+ * On Android, call it too when the EGL surface is replaced. */
 FRAMEMON_API void framemon_pause(framemon *fm);
 
 /* The number of the frame begun last, from 1. */

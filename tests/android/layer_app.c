@@ -21,11 +21,12 @@
 #include "loader.h"
 #include "system.h"
 
-#define EGL_CALLS(X)                                                                               \
-    X(eglChooseConfig)                                                                             \
-    X(eglCreateContext) X(eglCreateWindowSurface) X(eglDestroyContext) X(eglDestroySurface)        \
-        X(eglGetDisplay) X(eglGetError) X(eglInitialize) X(eglMakeCurrent) X(eglSwapBuffers)       \
-            X(eglTerminate)
+/* clang-format off */
+#define EGL_CALLS(X) \
+    X(eglChooseConfig) X(eglCreateContext) X(eglCreateWindowSurface) X(eglDestroyContext) \
+    X(eglDestroySurface) X(eglGetDisplay) X(eglGetError) X(eglInitialize) X(eglMakeCurrent) \
+    X(eglSwapBuffers) X(eglTerminate)
+/* clang-format on */
 
 #define DECLARE(name) __typeof__(name) *name; /* NOLINT(bugprone-macro-parentheses) */
 #define LOAD(name) app.name = (__typeof__(name) *)loader_through_layer(#name);

@@ -27,7 +27,7 @@ static void *play(struct clocked *run, int duration_ms, uint64_t game_pixels,
 
 TEST(the_first_surface_stays_unless_another_is_twice_as_busy)
 {
-    struct clocked run = {0};
+    struct clocked run = {.now_ns = 0};
     assert_ptr_equal(play(&run, 10000, 1900, 1000), &overlay);
     assert_ptr_equal(play(&run, 900, 2100, 1000), &overlay);
     assert_ptr_equal(play(&run, 2200, 2100, 1000), &game);
@@ -38,7 +38,7 @@ TEST(the_first_surface_stays_unless_another_is_twice_as_busy)
 TEST(a_long_hitch_does_not_lose_the_watch_but_an_end_does)
 {
     for (int phase_ms = 100; phase_ms <= 1000; phase_ms += 100) {
-        struct clocked run = {0};
+        struct clocked run = {.now_ns = 0};
         play(&run, phase_ms, 1000, 0);
         assert_ptr_equal(play(&run, 1500, 0, 100), &game);
         assert_ptr_equal(play(&run, 1000, 1000, 100), &game);
@@ -48,7 +48,7 @@ TEST(a_long_hitch_does_not_lose_the_watch_but_an_end_does)
 
 TEST(a_destroyed_surface_gives_way_at_once)
 {
-    struct clocked run = {0};
+    struct clocked run = {.now_ns = 0};
     play(&run, 10, 1000, 0);
     play(&run, 100, 1000, 1);
     assert_false(fm_surfaces_forget(&run.surfaces, &overlay));
@@ -61,7 +61,7 @@ TEST(a_destroyed_surface_gives_way_at_once)
 TEST(surfaces_that_went_quiet_make_room)
 {
     static char splashes[2 * FM_MAX_SURFACES];
-    struct clocked run = {0};
+    struct clocked run = {.now_ns = 0};
     for (size_t i = 0; i < FM_COUNT(splashes); i++)
         fm_surfaces_count_swap(&run.surfaces, &splashes[i], 1, 1);
     assert_ptr_equal(play(&run, 5000, 1000, 0), &game);

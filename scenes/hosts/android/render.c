@@ -45,8 +45,9 @@ static void note_egl_failure(struct host *host, const char *what)
     if (error == EGL_CONTEXT_LOST) {
         framemon_context_lost(host->player.monitor);
         host->window.context_lost = true;
-        kit_reset(); /* now, since its names would be errors in the next context */
-        host->player.scene = NULL; /* so that it is loaded again */
+        /* The scene ends now, as its objects' names would be errors in the next context. */
+        kit_reset();
+        host->player.scene = NULL;
     } else {
         host->asked_width = host->asked_height = 0; /* the size may be too much for the device */
     }
