@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# build.sh FOLDER [CMAKE OPTIONS]: builds the scenes' APK and the GLES layers into FOLDER, with the
-# NDK at $FRAMEMON_NDK or else with a plain clang. `./dev android` finds the one or installs the other.
+# build.sh FOLDER [CMAKE OPTIONS]: builds the scenes' APK and the GLES layers into FOLDER, with an
+# NDK or else with a plain clang. `./dev android` installs the tools and runs it.
 set -euo pipefail
 
 here=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
@@ -8,7 +8,6 @@ root=$(cd "$here/../../.." && pwd)
 mkdir -p "$1"
 out=$(cd "$1" && pwd)
 options=(-DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE=-O2 "${@:2}") # -O2 as on a desktop
-ndk=${FRAMEMON_NDK:-}
 apk=$out/framemon-scenes.apk
 jobs=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 2)
 
@@ -21,19 +20,29 @@ password=framemon
 
 last_of() { printf '%s\n' "$@" | sort -V | tail -n 1; }
 
+sdk=${ANDROID_HOME:-${ANDROID_SDK_ROOT:-$HOME/Android/Sdk}}
+[[ -d $sdk ]] || sdk=$HOME/Library/Android/sdk
+ndk=${FRAMEMON_NDK:-${ANDROID_NDK_HOME:-${ANDROID_NDK_ROOT:-}}}
+[[ $ndk || ! -d $(last_of "$sdk"/ndk/*) ]] || ndk=$(last_of "$sdk"/ndk/*)
+[[ $ndk != none ]] || ndk=
+ndk_toolchain=$ndk/build/cmake/android.toolchain.cmake
+
 # Debian's packaging tools, or else the newest in the SDK.
 framework=/usr/share/android-framework-res/framework-res.apk
-sdk=${ANDROID_HOME:-${ANDROID_SDK_ROOT:-$ndk/../..}}
 PATH=$PATH:$(last_of "$sdk"/build-tools/*)
 [[ -f $framework ]] || framework=$(last_of "$sdk"/platforms/*/android.jar)
 
 check_tools() {
     local tool missing=()
+    if [[ $ndk && ! -f $ndk_toolchain ]]; then
+        echo "$ndk is not an NDK. Set FRAMEMON_NDK to one, or to none to build with clang." >&2
+        exit 1
+    fi
     for tool in cmake aapt zipalign apksigner keytool; do
         command -v "$tool" >/dev/null || missing+=("$tool")
     done
     [[ -f $framework ]] || missing+=(android.jar)
-    [[ $ndk ]] || { command -v clang && command -v ld.lld; } >/dev/null || missing+=("an NDK")
+    [[ $ndk || (-d /usr/include/GLES3 && $(command -v ld.lld)) ]] || missing+=("an NDK")
     ((${#missing[@]})) || return 0
     echo "The Android build lacks: ${missing[*]}. Install the SDK's build tools, a platform," >&2
     echo "the NDK and a Java runtime, and set ANDROID_HOME." >&2
@@ -51,7 +60,7 @@ build_abi() {
     local abi=$1 arch=${1/arm64-v8a/aarch64} folder toolchain
     if [[ $ndk ]]; then
         folder=$out/ndk-$(basename "$ndk")/$abi
-        toolchain=(-DCMAKE_TOOLCHAIN_FILE="$ndk/build/cmake/android.toolchain.cmake"
+        toolchain=(-DCMAKE_TOOLCHAIN_FILE="$ndk_toolchain"
             -DANDROID_ABI="$abi" -DANDROID_PLATFORM="android-$least_api")
     else
         folder=$out/clang/$abi
