@@ -1,7 +1,8 @@
-/* The layer's choice of surface. */
+/* The layer's choice of surface, and its hook under several threads. */
 #include "check.h"
 #include "core/os.h"
 #include "inject/surfaces.h"
+#include "inject/swap_hook.h"
 
 static char game;
 static char overlay;
@@ -67,6 +68,38 @@ TEST(surfaces_that_went_quiet_make_room)
     assert_ptr_equal(play(&run, 5000, 1000, 0), &game);
 }
 
+static atomic_int inside_watched_swaps;
+static atomic_int overlaps;
+static atomic_int watched_swaps;
+
+static void *swap_and_destroy(void *surface)
+{
+    const struct fm_swap swap = {.surface = surface, .width = 4, .height = 4};
+    for (int i = 0; i < 20000; i++) {
+        if (fm_hook_before_swap(&swap)) {
+            overlaps += inside_watched_swaps++ > 0;
+            fm_hook_surface_destroyed(surface); /* which lets another thread's surface in */
+            watched_swaps++;
+            inside_watched_swaps--;
+            fm_hook_after_swap(&swap, i % 7 > 0);
+        }
+        if (i % 100 == 0)
+            fm_hook_display_closing();
+    }
+    return NULL;
+}
+
+TEST(one_thread_at_a_time_is_in_the_runtime)
+{
+    pthread_t threads[4];
+    for (size_t i = 0; i < FM_COUNT(threads); i++)
+        assert_true(fm_thread_start(&threads[i], swap_and_destroy, &threads[i]));
+    for (size_t i = 0; i < FM_COUNT(threads); i++)
+        pthread_join(threads[i], NULL);
+    assert_int_equal(overlaps, 0);
+    assert_true(watched_swaps > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -74,6 +107,7 @@ int main(void)
         cmocka_unit_test(a_long_hitch_does_not_lose_the_watch_but_an_end_does),
         cmocka_unit_test(a_destroyed_surface_gives_way_at_once),
         cmocka_unit_test(surfaces_that_went_quiet_make_room),
+        cmocka_unit_test(one_thread_at_a_time_is_in_the_runtime),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
