@@ -16,6 +16,7 @@ static const char sentence[GLYPHS + 1] =
     "this one, frame after frame.";
 
 struct page {
+    struct point corner;
     uint32_t column_lines;
     GLfloat advance;
     GLfloat time;
@@ -38,13 +39,14 @@ static void draw_glyph(const struct page *page, uint32_t index)
 {
     uint32_t line = index / LINE_GLYPHS;
     uint32_t column = line / page->column_lines;
-    struct point at = {
-        page->advance * (GLfloat)(1 + column * COLUMN_ADVANCES + index % LINE_GLYPHS),
-        page->advance * (0.5F + line_advances * (GLfloat)(line % page->column_lines))};
+    GLfloat across = (GLfloat)(1 + column * COLUMN_ADVANCES + index % LINE_GLYPHS);
+    GLfloat down = line_advances * (GLfloat)(line % page->column_lines);
+    struct point at = {page->corner.x + page->advance * across,
+                       page->corner.y + page->advance * down};
     type_glyph(index % TYPE_SLOTS, at, page->advance, canvas_colour(line, 1));
 }
 
-/* The largest type at which every glyph is on the screen. */
+/* The page grows with the load, and the type shrinks only once the screen is full. */
 static struct page lay_out(const struct scene_frame *frame, struct box screen, uint32_t glyphs)
 {
     GLfloat lines = ceilf((GLfloat)glyphs / LINE_GLYPHS);
@@ -52,9 +54,11 @@ static struct page lay_out(const struct scene_frame *frame, struct box screen, u
         sqrtf(lines * line_advances * screen.width / (COLUMN_ADVANCES * screen.height));
     GLfloat columns = fmaxf(1, floorf(ideal_columns + 0.5F));
     GLfloat column_lines = ceilf(lines / columns);
-    GLfloat advance = fminf(screen.width / (columns * COLUMN_ADVANCES),
-                            screen.height / (column_lines * line_advances + 0.7F));
-    return (struct page){(uint32_t)column_lines, advance, kit_time(frame)};
+    GLfloat advances_across = columns * COLUMN_ADVANCES;
+    struct box box =
+        canvas_centred(FONT_ADVANCE * advances_across, FONT_ADVANCE * line_advances * column_lines);
+    return (struct page){
+        {box.x, box.y}, (uint32_t)column_lines, box.width / advances_across, kit_time(frame)};
 }
 
 static void draw(const struct scene_frame *frame)
