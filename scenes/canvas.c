@@ -181,6 +181,12 @@ struct point canvas_spread(const struct scene_frame *frame, uint32_t index, uint
         screen.height * ((GLfloat)row + 0.6F) / ((GLfloat)rows + 0.2F) + DRIFT * sinf(angle)};
 }
 
+GLfloat canvas_share(uint32_t item, uint32_t items, uint32_t count)
+{
+    uint32_t passes = (count - item + items - 1) / items;
+    return 1 / (GLfloat)passes;
+}
+
 struct box canvas_centred(GLfloat width, GLfloat height)
 {
     struct box screen = canvas.screen;

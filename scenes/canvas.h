@@ -53,6 +53,10 @@ void canvas_scissor(struct box box);
 /* The centre of one of `count` things, spread over the screen in rows and gently drifting. */
 struct point canvas_spread(const struct scene_frame *frame, uint32_t index, uint32_t count);
 
+/* Where the screen is full at load 1, more load goes over its `items` again and again, `count`
+ * draws in all. Returns the alpha at which an item's passes add up to one. */
+GLfloat canvas_share(uint32_t item, uint32_t items, uint32_t count);
+
 /* A box in the middle of the screen, shrunk if it would not fit. */
 struct box canvas_centred(GLfloat width, GLfloat height);
 

@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "kit.h"
 
 enum { COVER_COUNT = 3000 };
@@ -6,7 +8,7 @@ static const char vertex_shader[] =
     "#version 300 es\n"
     "in vec2 position;\n"
     "uniform vec2 half_size;\n"
-    "uniform float time;\n"
+    "uniform float time, strength;\n"
     "uniform vec3 palette[6];\n"
     "out vec2 place;\n"
     "flat out vec4 colour_and_seed;\n"
@@ -22,7 +24,8 @@ static const char vertex_shader[] =
     "    vec2 centre = vec2(fract(random(0u) - time * (0.006 + 0.02 * nearness)), random(1u));\n"
     "    centre = centre * 2.1 - 1.05 + vec2(0.0, 0.02 * sin(time + 40.0 * seed));\n"
     "    place = position;\n"
-    "    colour_and_seed = vec4(palette[gl_InstanceID % 6] * (0.2 + 0.7 * nearness), seed);\n"
+    "    float brightness = strength * (0.2 + 0.7 * nearness);\n"
+    "    colour_and_seed = vec4(palette[gl_InstanceID % 6] * brightness, seed);\n"
     "    float size = 0.6 + 1.6 * pow(nearness, 6.0);\n"
     "    gl_Position = vec4(centre + position * half_size * size, 0.0, 1.0);\n"
     "}\n";
@@ -43,12 +46,13 @@ static const char fragment_shader[] =
     "    float title = step(abs(place.y - 0.45), 0.14) * step(abs(place.x - 0.14), 0.55);\n"
     "    float edge = step(0.92, max(abs(place.x), abs(place.y)));\n"
     "    colour *= 1.0 - 0.4 * max(spine, edge) + 0.6 * title;\n"
-    "    result = vec4(0.8 * colour, 1.0);\n"
+    "    result = vec4(colour, 1.0);\n"
     "}\n";
 
 static struct {
     GLint half_size;
     GLint time;
+    GLint strength;
 } uniforms;
 
 static void start(void)
@@ -58,6 +62,7 @@ static void start(void)
     glUniform3fv(glGetUniformLocation(program, "palette"), 6, kit_palette[0]);
     uniforms.half_size = glGetUniformLocation(program, "half_size");
     uniforms.time = glGetUniformLocation(program, "time");
+    uniforms.strength = glGetUniformLocation(program, "strength");
     kit_use_quad();
     kit_blend(GL_ONE, GL_ONE);
 }
@@ -70,6 +75,8 @@ static void draw(const struct scene_frame *frame)
     kit_clear();
     glUniform2f(uniforms.half_size, half_width, half_height);
     glUniform1f(uniforms.time, kit_time(frame));
+    /* Dimmer when there are many, or they would add up to a white screen. */
+    glUniform1f(uniforms.strength, fminf(0.8F, 2 / (GLfloat)frame->load));
     kit_draw_quads_instanced(kit_scaled(frame, COVER_COUNT));
     framemon_zone_end(frame->monitor);
 }

@@ -49,15 +49,12 @@ static void draw(const struct scene_frame *frame)
     struct box screen = canvas_begin(frame);
     kit_blend(GL_SRC_ALPHA, GL_ONE);
     for (uint32_t i = 0, count = kit_scaled(frame, QUADS); i < count; i++) {
-        /* A tile is the mean of its passes, each a moment later than the last. */
         uint32_t tile = i % TILES;
-        uint32_t pass = i / TILES;
-        uint32_t passes = (count - tile + TILES - 1) / TILES;
-        GLfloat time = kit_time(frame) + 0.1F * (GLfloat)pass / (GLfloat)passes + (GLfloat)tile;
+        GLfloat time = kit_time(frame) + (GLfloat)tile;
         struct box box = tile_box(screen, tile);
         GLfloat aspect = box.width / box.height;
         canvas_quad(brushes[tile % KINDS], box, (struct box){-aspect, -1, 2 * aspect, 2},
-                    canvas_colour(tile % 5, 1 / (GLfloat)passes),
+                    canvas_colour(tile % 5, canvas_share(tile, TILES, count)),
                     (struct form){cosf(0.5F * time), sinf(0.5F * time), fmodf(0.2F * time, 1), 0});
     }
     canvas_flush();

@@ -2,7 +2,7 @@
 
 #include "type.h"
 
-enum { COLUMN_CHARACTERS = 40, PARAGRAPH_LINES = 8 };
+enum { ADVANCE = 8, LINE_HEIGHT = 18, COLUMN_CHARACTERS = 40, PARAGRAPH_LINES = 8 };
 
 static void start(void)
 {
@@ -10,34 +10,30 @@ static void start(void)
     type_start();
 }
 
-static void draw_column(struct box box, uint32_t column, GLfloat scrolled_lines, GLfloat advance)
+static void draw_line(uint32_t column, uint32_t row, GLfloat width, GLfloat time, GLfloat alpha)
 {
+    GLfloat scrolled_lines = time * (GLfloat)(2 + column % 2);
+    uint32_t line = (uint32_t)scrolled_lines + row;
+    bool heading = (line + 3 * column) % PARAGRAPH_LINES == 0;
     char text[2 * COLUMN_CHARACTERS];
-    size_t size = (size_t)fmaxf(2, fminf(box.width / advance - 1, sizeof text));
-    GLfloat line_height = 2.2F * advance;
-    uint32_t end = (uint32_t)(scrolled_lines + box.height / line_height) + 1;
-    for (uint32_t line = (uint32_t)scrolled_lines; line < end; line++) {
-        bool heading = (line + 3 * column) % PARAGRAPH_LINES == 0;
-        struct point at = {box.x + 2 * advance, line_height * ((GLfloat)line - scrolled_lines)};
-        type_words(text, heading ? size / 2 : size, line + 10007 * column);
-        type_line(text, at, advance,
-                  heading ? canvas_colour(column + 1, 1) : canvas_colour(5, 0.85F));
-    }
+    size_t size = (size_t)fmaxf(2, fminf(width / ADVANCE - 1, sizeof text));
+    type_words(text, heading ? size / 2 : size, line + 10007 * column);
+    struct point at = {width * (GLfloat)column + ADVANCE,
+                       LINE_HEIGHT * ((GLfloat)line - scrolled_lines)};
+    type_line(text, at, ADVANCE, canvas_colour(heading ? column + 1 : 5, 0.85F * alpha));
 }
 
 static void draw(const struct scene_frame *frame)
 {
-    /* More load is smaller type, so that there are more glyphs and none is hidden. */
-    GLfloat advance = 7.9F / sqrtf((GLfloat)frame->load);
     framemon_zone_begin(frame->monitor, "submit");
     kit_clear();
     struct box screen = canvas_begin(frame);
-    uint32_t columns = (uint32_t)fmaxf(1, screen.width / (advance * COLUMN_CHARACTERS) + 0.5F);
-    GLfloat width = screen.width / (GLfloat)columns;
-    for (uint32_t column = 0; column < columns; column++) {
-        struct box box = {width * (GLfloat)column, 0, width, screen.height};
-        draw_column(box, column, kit_time(frame) * (GLfloat)(2 + column % 2), advance);
-    }
+    kit_blend(GL_SRC_ALPHA, GL_ONE);
+    uint32_t columns = (uint32_t)fmaxf(1, screen.width / (ADVANCE * COLUMN_CHARACTERS) + 0.5F);
+    uint32_t lines = columns * (uint32_t)(screen.height / LINE_HEIGHT + 1.99F);
+    for (uint32_t i = 0, count = kit_scaled(frame, lines); i < count; i++)
+        draw_line(i % columns, i % lines / columns, screen.width / (GLfloat)columns,
+                  kit_time(frame), canvas_share(i % lines, lines, count));
     canvas_flush();
     framemon_zone_end(frame->monitor);
 }
