@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "text.h"
 
@@ -55,7 +56,32 @@ static const char *parse_ssh(struct target *target, const char *host)
     return NULL;
 }
 
-static bool is_package_name(const char *name)
+static const char *parse_file(struct target *target, const char *path)
+{
+    target->kind = TARGET_FILE;
+    target->file = path;
+    if (access(path, F_OK) == 0)
+        return NULL;
+    return "there is no such file or command. The targets are local, adb, adb:SERIAL, ssh:HOST, "
+           "tcp:HOST:PORT, unix:PATH, unix:@NAME, a recording, and -- COMMAND";
+}
+
+const char *target_set_command(struct target *target, char **command)
+{
+    if (!command[0])
+        return "name the program to start after --";
+    if (target->kind != TARGET_LOCAL && target->kind != TARGET_SSH)
+        return "-- COMMAND stands alone, or after ssh:HOST";
+    target->command = command;
+    if (target->kind == TARGET_LOCAL) {
+        const char *slash = strrchr(command[0], '/');
+        target->kind = TARGET_COMMAND;
+        TEXT_CLEAN(target->label, slash ? slash + 1 : command[0]);
+    }
+    return NULL;
+}
+
+bool target_is_package_name(const char *name)
 {
     static const char allowed[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._";
@@ -67,10 +93,12 @@ const char *target_refine(struct target *target, int64_t pid, const char *packag
 {
     if ((package || may_install || uses_layer) && target->kind != TARGET_ADB)
         return "--app, --install and --layer go with the target adb";
-    if (package && !is_package_name(package))
+    if (package && !target_is_package_name(package))
         return "--app takes a package's name, such as com.example.game";
     if (uses_layer && !package)
         return "--layer needs --app PACKAGE";
+    if (pid && (target->command || target->kind == TARGET_FILE))
+        return "--pid chooses among apps that are running already";
     if (pid && package)
         return "give --pid or --app, not both";
     if (pid && target->kind == TARGET_LOCAL)
@@ -98,35 +126,37 @@ bool target_parse(struct target *target, const char *text, char *problem, size_t
     else if (text_after(text, "ssh:"))
         wrong = parse_ssh(target, text + 4);
     else if (strcmp(text, "local") != 0)
-        wrong =
-            "the targets are local, adb, adb:SERIAL, ssh:HOST, tcp:HOST:PORT, unix:PATH and "
-            "unix:@NAME";
+        wrong = parse_file(target, text);
     if (wrong)
         snprintf(problem, problem_size, "cannot watch '%s': %s", target->label, wrong);
     return !wrong;
 }
 
+void target_runtime_prefix(char *path, size_t size)
+{
+#ifdef __linux__
+    snprintf(path, size, "@framemon_");
+#else
+    const char *folder = text_from_environment("XDG_RUNTIME_DIR");
+    if (!folder)
+        folder = text_from_environment("TMPDIR");
+    snprintf(path, size, "%s/framemon_", folder ? folder : "/tmp");
+#endif
+}
+
 void target_of_process(struct target *target, int64_t pid)
 {
     *target = (struct target){.kind = TARGET_UNIX};
-#ifdef __linux__
-    TEXT_SET(target->path, "@");
-#else
-    const char *folder = getenv("XDG_RUNTIME_DIR");
-    if (!folder || !*folder)
-        folder = getenv("TMPDIR");
-    TEXT_SET(target->path, "%s/", folder && *folder ? folder : "/tmp");
-#endif
-    TEXT_APPEND(target->path, "framemon_%" PRId64, pid);
+    target_runtime_prefix(target->path, sizeof target->path);
+    TEXT_APPEND(target->path, "%" PRId64, pid);
     TEXT_SET(target->label, "process %" PRId64, pid);
 }
 
 const char *target_kind_name(enum target_kind kind)
 {
-    static const char *const names[] = {[TARGET_LOCAL] = "local",
-                                        [TARGET_TCP] = "tcp",
-                                        [TARGET_UNIX] = "unix",
-                                        [TARGET_ADB] = "adb",
-                                        [TARGET_SSH] = "ssh"};
+    static const char *const names[] = {
+        [TARGET_LOCAL] = "local", [TARGET_TCP] = "tcp", [TARGET_UNIX] = "unix",
+        [TARGET_ADB] = "adb",     [TARGET_SSH] = "ssh", [TARGET_COMMAND] = "command",
+        [TARGET_FILE] = "file"};
     return names[kind];
 }

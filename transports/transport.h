@@ -2,10 +2,12 @@
  * loop's thread, and no event is raised from inside one of these calls. */
 #pragma once
 
+#include <stdlib.h>
 #include <uv.h>
 
 #include "output_tail.h"
 #include "target.h"
+#include "text.h"
 
 struct transport_events {
     void (*on_connected)(void *user);
@@ -26,6 +28,8 @@ struct transport_ops {
     void (*stop)(struct transport *transport);
     /* Stops, and frees the transport once all that it started has ended. */
     void (*close)(struct transport *transport);
+    /* Optional. The user agrees to the scenes' installation; false where it is not on offer. */
+    bool (*agree)(struct transport *transport);
     /* These are NULL unless the transport starts a program. */
     void (*signal)(struct transport *transport, int number);
     const struct output_tail *(*output)(const struct transport *transport);
@@ -38,8 +42,20 @@ struct transport {
     void *user;
 };
 
+/* The close callback for a transport's last handle, whose `data` is the transport. */
+static inline void transport_free_owner(uv_handle_t *handle)
+{
+    free(handle->data);
+}
+
 /* Each copies what it needs of the target, and returns NULL when memory is short. */
 struct transport *socket_transport_open(uv_loop_t *loop, const struct target *target,
                                         const struct transport_events *events, void *user);
 struct transport *child_transport_open(uv_loop_t *loop, const struct transport_events *events,
                                        void *user);
+struct transport *adb_transport_open(uv_loop_t *loop, const struct target *target,
+                                     const struct transport_events *events, void *user);
+struct transport *ssh_transport_open(uv_loop_t *loop, const struct target *target,
+                                     const struct transport_events *events, void *user);
+struct transport *command_transport_open(uv_loop_t *loop, const struct target *target,
+                                         const struct transport_events *events, void *user);

@@ -112,8 +112,6 @@ static bool choose_target(const struct parser *parser)
         wrong = "--mode both is for framemon bench; give paced or uncapped";
     if (wrong)
         snprintf(parser->problem, parser->problem_size, "%s", wrong);
-    options->target.width = options->width;
-    options->target.height = options->height;
     return !wrong;
 }
 

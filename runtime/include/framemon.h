@@ -106,7 +106,8 @@ FRAMEMON_API void framemon_end(framemon *fm);
 /* Optional, after the swap: tells the swap's wait from time spent elsewhere. */
 FRAMEMON_API void framemon_swapped(framemon *fm);
 
-/* The app stops drawing on purpose: the time until the next begin is a gap, not a slow frame. */
+/* The app stops drawing on purpose: the time until the next begin is a gap, not a slow frame.
+ * On Android, call it too when the EGL surface is replaced. */
 FRAMEMON_API void framemon_pause(framemon *fm);
 
 /* The number of the frame begun last, from 1. */
@@ -159,7 +160,8 @@ FRAMEMON_API void framemon_set_setting(framemon *fm, const char *name, double va
 
 FRAMEMON_API void framemon_set_pacing(framemon *fm, framemon_pacing pacing);
 
-/* The size drawn, in pixels, and the display's rate; 0 for unknown. Cheap when nothing changed. */
+/* The size drawn, in pixels, and the display's rate; 0 for unknown. Cheap when nothing changed.
+ * On Android, with a GL loader, a rate of 0 is replaced by the compositor's. */
 FRAMEMON_API void framemon_set_surface(framemon *fm, uint32_t width, uint32_t height,
                                        double refresh_hz);
 

@@ -73,6 +73,10 @@ static void add_surface(struct bar_items *bar, const struct frame_state *state)
         TEXT_APPEND(item->text, "%s%s", item->text[0] ? " @ " : "",
                     describe_refresh(state->refresh_ns).text);
     item = add_item(bar, NEED_PACING);
+    if (strcmp(state->interval_source, "display") == 0) {
+        TEXT_SET(item->text, "as displayed");
+        return;
+    }
     TEXT_SET(item->text, "%s%s", describe_pacing(state).text,
              strcmp(state->pacing, "clock") == 0 ? " 60 Hz" : "");
 }
@@ -99,6 +103,7 @@ static void add_link(struct bar_items *bar, const struct link_status *link)
     static const char *const phases[] = {
         [LINK_WAITING] = "○ waiting",  [LINK_LIVE] = "● live",         [LINK_IDLE] = "● no frames",
         [LINK_SILENT] = "○ no answer", [LINK_LOST] = "○ reconnecting", [LINK_ENDED] = "○ ended",
+        [LINK_FILE] = "○ replay",
     };
     struct item *item = add_item(bar, NEED_LINK);
     TEXT_SET(item->text, "%s", phases[link->phase]);
