@@ -35,16 +35,6 @@ struct problem *problem_add(struct problem_list *problems, const char *kind, con
     return problem;
 }
 
-bool problem_next_line(const char **rest, char line[PROBLEM_OUTPUT_SIZE])
-{
-    size_t length = strcspn(*rest, "\n");
-    if (!**rest)
-        return false;
-    text_clean(line, length + 1, *rest);
-    *rest += length + ((*rest)[length] == '\n');
-    return true;
-}
-
 bool result_was_throttled(const struct result *result)
 {
     return result->before.figures[DEVICE_THROTTLED] > 0 ||

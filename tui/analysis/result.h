@@ -40,9 +40,6 @@ struct problem_list {
 /* The caller writes the detail. A full list reuses its last place. */
 struct problem *problem_add(struct problem_list *problems, const char *kind, const char *scene);
 
-/* Copies the line of a `last_output` that *rest points at, and moves on. False at its end. */
-bool problem_next_line(const char **rest, char line[PROBLEM_OUTPUT_SIZE]);
-
 void result_find_problems(const struct result *result, struct problem_list *problems);
 
 /* For a size that was asked for and not drawn. */

@@ -244,7 +244,8 @@ static void add_problem(cJSON *object, const struct problem *problem)
     add_text(object, "detail", problem->detail);
     cJSON *lines = problem->last_output[0] ? cJSON_AddArrayToObject(object, "last_output") : NULL;
     char line[sizeof problem->last_output];
-    for (const char *rest = problem->last_output; lines && problem_next_line(&rest, line);)
+    for (const char *rest = problem->last_output;
+         lines && text_next_line(&rest, line, sizeof line);)
         cJSON_AddItemToArray(lines, cJSON_CreateString(line));
 }
 

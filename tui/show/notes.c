@@ -31,7 +31,7 @@ void show_problem(const struct page *page, const char *lead, const struct proble
             TEXT_APPEND(place, "%s %s", place[0] ? "" : " in", parts[i]);
     }
     page_note(page, "%s%s%s: %s", lead, problem->kind, place, problem->detail);
-    for (const char *rest = problem->last_output; problem_next_line(&rest, line);)
+    for (const char *rest = problem->last_output; text_next_line(&rest, line, sizeof line);)
         page_note(page, "    %s", line);
 }
 

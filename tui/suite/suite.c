@@ -80,7 +80,9 @@ static bool on_app_failure(struct headless *headless, const char *reason)
         return true;
     }
     /* Where framemon starts nothing, to try again would only be to wait again. */
-    bool tries_again = ++suite->launch_failures < MOST_LAUNCH_FAILURES && link_output(link);
+    bool starts_app =
+        link_output(link) || (suite->options.target.kind == TARGET_ADB && suite->hellos > 0);
+    bool tries_again = ++suite->launch_failures < MOST_LAUNCH_FAILURES && starts_app;
     record_failure(suite, reason, tries_again ? "trying once more" : NULL);
     suite->phase = SUITE_RELAUNCH_DUE;
     return tries_again;
