@@ -9,6 +9,7 @@ from typing import Any
 
 from harness import BUILD, PATIENCE_SECONDS, VIEWER, App, Case, Environment, Json, wait_for
 from terminal import Terminal
+from test_adb import GAME, DeviceCase
 
 QUICK = ("--frames", 20, "--skip", 2)
 
@@ -208,3 +209,20 @@ class Trouble(BenchCase):
         terminal.press("C-c")
         terminal.expect("saved artifacts/")
         self.assertNotIn("[#", terminal.screen())
+
+
+class Android(DeviceCase):
+    def test_the_scenes_are_launched_afresh_and_the_serial_is_not_kept(self) -> None:
+        device = self.tablet()
+        device.launch(GAME)
+        arguments = ("bench", "adb", *QUICK, "--runs", 2, "-o", "-")
+        out = self.viewer(*arguments, "--app", GAME).stdout
+        (result,) = json.loads(out)["results"]
+        self.assertEqual((result["interval_source"], result["cpu_ms"]), ("display", None))
+        self.assertEqual(result["frames"], 40)
+        self.assertNotIn(device.serial, out)
+        env = self.android_files()
+        out = self.viewer(*arguments, "--install", "--scene", "gradients", env=env).stdout
+        (result,) = json.loads(out)["results"]
+        self.assertEqual(len({run["launch"] for run in result["runs"]}), 2)
+        self.assertTrue(result["picture_stable"])
