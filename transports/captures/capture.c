@@ -39,8 +39,7 @@ static void judge(struct reader *reader)
                       capture->format, reader->damaged_rows);
     else if (reader->frame_count == 0)
         reader_refuse(
-            reader,
-            capture->first_skipped_line ? capture->first_skipped_line : reader->header_line,
+            reader, capture->first_skipped_line ? capture->first_skipped_line : reader->header_line,
             "this %s capture holds no frame times. Capture again while the app draws.",
             capture->format);
     else if (reader->backward_rows > 1 && reader->backward_rows > reader->frame_count / 10)
@@ -111,9 +110,10 @@ enum capture_outcome capture_parse(const char *bytes, size_t size, struct captur
     if (known)
         judge(&reader);
     else
-        reader_refuse(&reader, 0,
-                      "it has neither the header of a MangoHud or PresentMon log nor the refresh "
-                      "period of a SurfaceFlinger latency dump. Open the file as the tool wrote it.");
+        reader_refuse(
+            &reader, 0,
+            "it has neither the header of a MangoHud or PresentMon log nor the refresh "
+            "period of a SurfaceFlinger latency dump. Open the file as the tool wrote it.");
     if (reader.refused) {
         capture_free(capture);
         return known ? CAPTURE_REFUSED : CAPTURE_FOREIGN;

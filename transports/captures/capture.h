@@ -13,7 +13,7 @@ struct capture_frame {
 
 /* The frames of one swap chain. There is at least one. */
 struct capture_chain {
-    char app[NAME_SIZE]; /* "" when the file does not say */
+    char app[NAME_SIZE];             /* "" when the file does not say */
     char name[NAME_SIZE];            /* unique in the file: "dwm.exe", then "dwm.exe #2" */
     char interval_source[NAME_SIZE]; /* "begin", "swap" or "display" */
     char gpu_source[NAME_SIZE];      /* "none", or which column */

@@ -1,6 +1,5 @@
 /* PresentMon's CSV in every dialect, and OCAT's and CapFrameX's, which add to the first. The rows
  * of all swap chains are interleaved. */
-#include <ctype.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,12 +13,13 @@ static const char *const cpu_names[] = {"CPUBusy", "MsCPUBusy", NULL};
 /* Not GPUTime, which includes the GPU's waits, nor MsUntilRenderComplete, which is a latency. */
 static const char *const gpu_names[] = {"GPUBusy", "MsGPUBusy", "msGPUActive", NULL};
 static const char *const clock_names[] = {
-    "TimeInSeconds", "CPUStartTime", "CPUStartTimeInMs", "CPUStartQPC", "TimeInMs", "TimeInQPC", NULL,
+    "TimeInSeconds", "CPUStartTime", "CPUStartTimeInMs", "CPUStartQPC", "TimeInMs",
+    "TimeInQPC",     NULL,
 };
 
 struct chain_key {
     double process;
-    char address[24];
+    uint64_t address;
 };
 
 /* What is kept of a chain while the rows are read. */
@@ -38,6 +38,7 @@ struct log {
     size_t cpu;
     size_t gpu;
     size_t clock;
+    size_t frame_type;
     size_t frame_columns; /* OCAT's columns about the machine follow these */
     const char *interval_source;
     bool clock_follows_interval; /* and is in seconds */
@@ -74,6 +75,7 @@ static struct log read_header(struct reader *reader)
         .cpu = first_column(reader, cpu_names),
         .gpu = first_column(reader, gpu_names),
         .clock = first_column(reader, clock_names),
+        .frame_type = reader_column(reader, "FrameType"),
         .frame_columns = reader->header.filled,
         .interval_source = begin != NO_COLUMN ? "begin" : "swap",
         .clock_follows_interval = begin == NO_COLUMN && row_has(&reader->header, "TimeInSeconds"),
@@ -137,27 +139,21 @@ static bool read_key(const struct reader *reader, const struct log *log, struct 
 {
     const char *address = row_cell(&reader->row, log->address);
     *key = (struct chain_key){.process = reader_number(reader, log->process)};
-    if (!*address || !(key->process >= 0 && key->process <= UINT32_MAX))
-        return false;
-    address += strspn(address, "0xX"); /* 1.x pads it with zeros */
-    for (size_t i = 0; address[i] && i + 1 < sizeof key->address; i++)
-        key->address[i] = (char)tolower((unsigned char)address[i]);
-    return true;
+    char *end = NULL;
+    key->address = strtoull(address, &end, 16);
+    return end > address && !*end && key->process >= 0 && key->process <= UINT32_MAX;
 }
 
 /* The slot that holds this key's chain, or the empty one where it belongs. */
 static size_t *slot_of(const struct log *log, const struct chain_key *key)
 {
     const uint64_t mixer = UINT64_C(0x9e3779b97f4a7c15);
-    uint64_t hash = (uint64_t)key->process * mixer;
-    for (const char *at = key->address; *at; at++)
-        hash = (hash ^ (uint8_t)*at) * mixer;
-    for (hash >>= 32;; hash++) {
+    for (uint64_t hash = ((uint64_t)key->process * mixer ^ key->address) * mixer >> 32;; hash++) {
         size_t *slot = &log->slots[hash % log->slot_count];
         if (!*slot)
             return slot;
         const struct chain_key *held = &log->states[*slot - 1].key;
-        if (held->process == key->process && strcmp(held->address, key->address) == 0)
+        if (held->process == key->process && held->address == key->address)
             return slot;
     }
 }
@@ -197,6 +193,13 @@ static bool clock_jumps(struct reader *reader, const struct log *log, struct cha
            (log->clock_follows_interval && step * 1e9 > (double)interval_ns + rounding_ns);
 }
 
+/* By a driver or an upscaler, between two of the app's frames. */
+static bool is_generated(const struct reader *reader, const struct log *log)
+{
+    const char *type = row_cell(&reader->row, log->frame_type);
+    return *type && !cell_is_name(type, "Application");
+}
+
 static void read_frame(struct reader *reader, struct log *log, const struct chain_key *key)
 {
     size_t *slot = slot_of(log, key);
@@ -204,12 +207,12 @@ static void read_frame(struct reader *reader, struct log *log, const struct chai
     int64_t interval_ns = frame_time_ns(interval_ms * 1e6);
     if (interval_ns <= 0) {
         /* A chain's first present and a generated frame have no interval, and hide no time. */
-        if (interval_ms == 0 || cell_is_blank(row_cell(&reader->row, log->interval))) {
+        bool hides_time = interval_ms != 0 && !is_generated(reader, log);
+        if (!hides_time || cell_is_blank(row_cell(&reader->row, log->interval)))
             reader_skip_row(reader);
-            return;
-        }
-        reader_skip_damaged_row(reader);
-        if (*slot)
+        else
+            reader_skip_damaged_row(reader);
+        if (*slot && hides_time)
             log->states[*slot - 1].lost_row = true;
         return;
     }

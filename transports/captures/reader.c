@@ -78,7 +78,8 @@ void reader_note_backward_row(struct reader *reader)
         reader->first_backward_line = reader->table.line;
 }
 
-void *reader_grow(struct reader *reader, void *items, size_t count, size_t item_size)
+/* Room for one more item. NULL, with the file refused, when memory is short. */
+static void *grow(struct reader *reader, void *items, size_t count, size_t item_size)
 {
     bool is_full = (count & (count - 1)) == 0; /* its size is a power of two */
     if (!is_full)
@@ -104,7 +105,7 @@ struct capture_chain *reader_add_chain(struct reader *reader, const char *app,
 {
     struct capture *capture = reader->capture;
     struct capture_chain *chains =
-        reader_grow(reader, capture->chains, capture->chain_count, sizeof *chains);
+        grow(reader, capture->chains, capture->chain_count, sizeof *chains);
     if (!chains)
         return NULL;
     capture->chains = chains;
@@ -122,8 +123,7 @@ struct capture_chain *reader_add_chain(struct reader *reader, const char *app,
 void reader_add_frame(struct reader *reader, struct capture_chain *chain,
                       struct capture_frame frame)
 {
-    struct capture_frame *frames =
-        reader_grow(reader, chain->frames, chain->frame_count, sizeof *frames);
+    struct capture_frame *frames = grow(reader, chain->frames, chain->frame_count, sizeof *frames);
     if (!frames)
         return;
     frame.follows_gap &= chain->frame_count > 0;

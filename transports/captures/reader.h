@@ -60,9 +60,5 @@ struct capture_chain *reader_add_chain(struct reader *reader, const char *app,
 void reader_add_frame(struct reader *reader, struct capture_chain *chain,
                       struct capture_frame frame);
 
-/* Room for one more in an array of `count` items that only this function has sized. NULL, with
- * the file refused and the array as it was, when memory is short. */
-void *reader_grow(struct reader *reader, void *items, size_t count, size_t item_size);
-
 /* UNKNOWN for NAN, a negative time, and one too long to be a frame's. */
 int64_t frame_time_ns(double nanoseconds);

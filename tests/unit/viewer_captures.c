@@ -1,0 +1,319 @@
+/* Reading other tools' captures. */
+#include "check.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "analysis/statistics.h"
+#include "captures/capture.h"
+#include "captures/encoding.h"
+#include "text.h"
+
+#define SYSTEM "os,cpu,gpu,ram,kernel,driver\nArch,Ryzen,Radeon,16,6.1,Mesa\n"
+#define MANGOHUD SYSTEM "fps,frametime,cpu_load,elapsed\n"
+#define KEYS "Application,ProcessID,SwapChainAddress,"
+#define V1 KEYS "TimeInSeconds,MsBetweenPresents,MsUntilRenderComplete"
+#define V2 KEYS "FrameTime,CPUBusy,GPUTime,GPUBusy\n"
+
+/* Of the last parse. */
+static struct capture capture;
+static char problem[320];
+
+static enum capture_outcome parse(const char *bytes, size_t size)
+{
+    capture_free(&capture);
+    return capture_parse(bytes, size, &capture, problem, sizeof problem);
+}
+
+static const struct capture_chain *read_bytes(const char *bytes, size_t size)
+{
+    if (parse(bytes, size) != CAPTURE_READ)
+        fail_msg("%s", problem);
+    return capture.chains;
+}
+
+static const struct capture_chain *read_text(const char *text)
+{
+    return read_bytes(text, strlen(text));
+}
+
+/* `expected` is in milliseconds, with a bar for a gap. */
+static void assert_intervals(const struct capture_chain *chain, const char *expected)
+{
+    char text[256] = "";
+    for (size_t i = 0; i < chain->frame_count; i++)
+        TEXT_APPEND(text, "%s%s%g", i ? " " : "", chain->frames[i].follows_gap ? "| " : "",
+                    (double)chain->frames[i].interval_ns / 1e6);
+    assert_string_equal(text, expected);
+}
+
+static void assert_refused(const char *text, const char *cause)
+{
+    assert_int_equal(parse(text, strlen(text)), CAPTURE_REFUSED);
+    assert_contains(problem, cause);
+    assert_null(capture.chains);
+}
+
+TEST(mangohud_in_every_version)
+{
+    const char *const logs[] = {
+        MANGOHUD "100,10000,5,10000000\n50,20000,5,30000000\n",
+        MANGOHUD "100,10,5,1e+07\n50,2e+01,5,3e+07\n",
+        "v1\n0.8.1\n--SYSTEM INFO--\n" SYSTEM
+        "--FRAME METRICS--\nfps,frametime,elapsed\n"
+        "100,10,10000000\n50,20,30000000\n",
+        SYSTEM "fps,cpu_load,gpu_load,elapsed\n100,5,5,100000\n50,5,5,200000\n",
+        SYSTEM "100,5,5,100000\n50,5,5,200000\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(logs); i++) {
+        const struct capture_chain *chain = read_text(logs[i]);
+        assert_intervals(chain, "10 20");
+        assert_true(chain->frames[0].cpu_ns == UNKNOWN && chain->frames[0].gpu_ns == UNKNOWN);
+        assert_string_equal(capture.renderer, "Radeon");
+        assert_int_equal(capture.sampled, i >= 3);
+        assert_int_equal(capture.skipped_rows, 0);
+    }
+}
+
+TEST(a_log_whose_rows_do_not_fill_its_time_is_sampled)
+{
+    read_text(MANGOHUD "100,10,5,100000000\n50,20,5,200000000\n");
+    assert_true(capture.sampled);
+}
+
+TEST(rows_left_out_are_counted_and_leave_a_gap)
+{
+    assert_intervals(read_text(MANGOHUD "0.001,1e+06,5,1000\n100,10,5,10000000\n50,20,5,30000000\n"
+                                        "50,oops,5,50000000\n25,40,5,90000000\n25,4"),
+                     "10 20 | 40");
+    assert_int_equal(capture.skipped_rows, 3);
+    assert_int_equal(capture.first_skipped_line, 4);
+    assert_false(capture.sampled);
+
+    static const char holed[] = V2
+        "a,1,0x1,10,1,1,1\na,1,0x1,1\0\0,1,1,1\na,1,0x1,20,1,1,1\n"
+        "a,1,<b>,5,1,1,1\na,1,0x1,30,1,1,1\na,1,0x1,0,1,1,1\n"
+        "a,1,0x1,40,1,1,1\n\0\0";
+    assert_intervals(read_bytes(holed, sizeof holed - 1), "10 | 20 | 30 40");
+    assert_int_equal(capture.skipped_rows, 3);
+    assert_int_equal(capture.chain_count, 1);
+}
+
+TEST(swap_chains_are_told_apart_and_named)
+{
+    const struct capture_chain *chains =
+        read_text(V2
+                  "dwm.exe,1,0xA,5,1,9,0\nC:\\Users\\me\\g\x1b.exe,2,0xA,7,NA,9,-1\n"
+                  "dwm.exe,1,0xB,10,2,9,3\ndwm.exe,1,0x000b,20,2,9,NA\n");
+    assert_int_equal(capture.chain_count, 3);
+    assert_string_equal(chains[0].name, "dwm.exe");
+    assert_string_equal(chains[1].name, "dwm.exe #2");
+    assert_string_equal(chains[2].app, "g?.exe");
+    assert_intervals(&chains[0], "10 20");
+    assert_string_equal(chains[0].interval_source, "begin");
+    assert_string_equal(chains[0].gpu_source, "GPUBusy");
+    assert_int_equal(chains[0].frames[0].cpu_ns, 2000000);
+    assert_int_equal(chains[0].frames[0].gpu_ns, 3000000);
+    assert_true(chains[0].frames[1].gpu_ns == UNKNOWN && chains[1].frames[0].gpu_ns == UNKNOWN);
+    assert_string_equal(chains[1].gpu_source, "none");
+}
+
+TEST(thousands_of_swap_chains)
+{
+    const size_t chain_count = 5000;
+    char *text = NULL;
+    size_t size = 0;
+    FILE *out = open_memstream(&text, &size);
+    fputs(V2, out);
+    for (size_t i = 0; i < 2 * chain_count; i++)
+        fprintf(out, "a,1,0x%zx000,10,1,1,1\n", i % chain_count);
+    fclose(out);
+    const struct capture_chain *chains = read_bytes(text, size);
+    assert_int_equal(capture.chain_count, chain_count);
+    assert_string_equal(chains[chain_count - 1].name, "a #5000");
+    assert_intervals(&chains[chain_count - 1], "10 10");
+    free(text);
+}
+
+TEST(ocat_and_capframex_name_the_machine)
+{
+    const struct capture_chain *chain =
+        read_text(V1
+                  ",Motherboard,GPU #,GPU\na,1,0x1,1.01,10,3,\"MSI, \"\"Z\"\"\",1,RTX\n"
+                  "a,1,0x1,1.03,20,3\na,1,0x1,2.00,30,3\n");
+    assert_intervals(chain, "10 20 | 30");
+    assert_string_equal(capture.format, "OCAT");
+    assert_string_equal(capture.device.model, "MSI, \"Z\"");
+    assert_string_equal(capture.renderer, "RTX");
+    assert_string_equal(chain->interval_source, "swap");
+    assert_string_equal(chain->gpu_source, "none");
+
+    read_text("//Processor=i9\n//Comment=mine\n" V1 "\na,1,0x1,1.01,10,3\n");
+    assert_string_equal(capture.format, "CapFrameX");
+    assert_string_equal(capture.device.cpu, "i9");
+}
+
+TEST(a_file_saved_another_way_gives_the_same_numbers)
+{
+    const char *const files[] = {
+        UTF8_MARK KEYS "FrameTime\r\na,1,0x1,16.5\r\n\r\n,,,\r\na,1,0x1,1234.5",
+        KEYS "FrameTime\ra,1,0x1,16.5\ra,1,0x1,1234.5\r",
+        "My run\n\napplication;PROCESSID;swap_chain_address;frametime\na;1;0x1;16,5\n"
+        "a;1;0x1;1.234,5\n",
+        KEYS "\"FrameTime\"\n\"a\", 1 ,0x1,\"16,5\"\na,1,0x1,\"1 234,5\",\n",
+        "FrameTime\tProcessID\tSwapChainAddress\n16.5\t1\t0x1\n1,234.5\t1\t0x1\n",
+        KEYS "FrameTime\na,1,0x1,16.5\n" UTF8_MARK KEYS "FrameTime\na,1,0x1,1234.5\n",
+    };
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        assert_intervals(read_text(files[i]), "16.5 1234.5");
+        assert_int_equal(capture.skipped_rows, 0);
+    }
+    for (size_t high = 0; high < 2; high++) {
+        char wide[256] = {0};
+        for (size_t i = 0; files[1][i]; i++)
+            wide[2 * i + high] = files[1][i];
+        assert_intervals(read_bytes(wide, 2 * strlen(files[1])), "16.5 1234.5");
+    }
+}
+
+TEST(utf16_becomes_utf8)
+{
+    size_t length = 0;
+    char *text = encoding_to_utf8("\xff\xfe\xe9\0\x3d\xd8\x00\xde\x00\xd8x", 11, &length);
+    assert_string_equal(text, "é\xf0\x9f\x98\x80\xef\xbf\xbd");
+    assert_int_equal(length, 9);
+    free(text);
+}
+
+TEST(what_is_ambiguous_or_no_capture_is_refused_with_its_line)
+{
+    assert_refused("\n1% Min FPS,Average FPS\n8,60", "line 2: this is MangoHud's summary");
+    assert_refused("fps;frametime\n60;16\n60;16,667\n", "line 3: the file does not settle");
+    assert_refused("fps;frametime\n60;16,5\n60;16.5\n", "line 3: the file does not settle");
+    assert_refused(MANGOHUD "60,1,5,1\n", "line 3: frametime could be");
+    assert_refused(MANGOHUD "100,10,5,1\n" MANGOHUD, "line 5: a second log");
+    assert_refused(MANGOHUD "100,10,5,3\n100,10,5,2\n100,10,5,1\n", "line 5: time runs backwards");
+    assert_refused(MANGOHUD, "line 3: this MangoHud capture holds no frame times");
+    assert_refused(V2 "a,1,0x1,16,5,1,1,1\n", "line 2: this row does not fit");
+    assert_refused(V1 ",Motherboard,OS\na,1,0x1,1,5,16,5,3\n", "line 2: this row does not fit");
+    assert_refused(V2 "a,1,0x1,16,1,1,1\n" V1, "line 3: a capture with other columns");
+    assert_refused(KEYS "FrameTime,frametime\n", "line 1: two columns");
+    assert_refused(KEYS "Runtime\n", "has no FrameTime");
+    assert_refused("16666666\n\n", "line 1: this SurfaceFlinger dump has no");
+    assert_refused("16666666\n1 10 1\n1 30 1\n16666666\n1 20 1\n1 40 1\n", "line 6: this poll");
+}
+
+TEST(other_files_are_foreign)
+{
+    const char *const files[] = {"", "a,b\n1,2\n", "{\"type\":\"hello\"}\n", "20261225\nnotes\n"};
+    for (size_t i = 0; i < COUNT_OF(files); i++)
+        assert_int_equal(parse(files[i], strlen(files[i])), CAPTURE_FOREIGN);
+}
+
+TEST(polls_merge_where_they_overlap)
+{
+    const struct capture_chain *chains = read_text(
+        "$ dumpsys\n16666666\r\r\n0\t0\t0\n1\t10000000\t1\n1\t20000000\t1\n"
+        "1\t40000000\t1\n1\t9223372036854775807\t1\n\n"
+        "16666000\n1 20000000 1\n1 40000000 1\n1 70000000 1\n\n"
+        "16666666\n1 200000000 1\n1 205000000 1\n\n"
+        "8333333\n1 205000000 1\n1 213000000 1\n\n8333333\n1 5 1\n1 6 1\n");
+    assert_intervals(&chains[0], "10 20 30 | 5");
+    assert_int_equal(chains[0].refresh_ns, 16666666);
+    assert_string_equal(chains[0].interval_source, "display");
+    assert_intervals(&chains[1], "8");
+    assert_int_equal(chains[1].refresh_ns, 8333333);
+    assert_int_equal(capture.skipped_rows, 2);
+}
+
+TEST(no_damage_breaks_a_reader)
+{
+    static const char noise[] = ",;\t\"\r\n .-e09\0\xff\xc2\xa0";
+    const char *const files[] = {
+        MANGOHUD "100,10,5,1e+07\n50,20,5,3e+07\n",
+        "//GPU=x\n" V1 ",Motherboard\na,1,0x1,1.01,10,3,\"b\"\na,2,0x1,1.03,20,3\n",
+        "16666666\n1 10 1\n1 30 1\n\n16666666\n1 30 1\n1 40 1\n",
+    };
+    uint64_t seed = 1;
+    for (size_t round = 0; round < 6000; round++) {
+        char text[256];
+        TEXT_SET(text, "%s", files[round % COUNT_OF(files)]);
+        size_t size = strlen(text);
+        for (int i = 0; i < 3; i++)
+            text[next_random(&seed) % size] = noise[next_random(&seed) % (sizeof noise - 1)];
+        bool is_read = parse(text, size - next_random(&seed) % 8) == CAPTURE_READ;
+        assert_true(is_read ? capture.chains[0].frames[0].interval_ns > 0 : problem[0] != '\0');
+    }
+}
+
+/* From the folder beside the project, where there is one. */
+static const struct capture_chain *read_sample(const char *name)
+{
+    static char bytes[1 << 19];
+    char path[4096];
+    TEXT_SET(path, "%.*s/../../../shared/samples/%s", (int)(strrchr(__FILE__, '/') - __FILE__),
+             __FILE__, name);
+    FILE *file = fopen(path, "rb");
+    if (!file) {
+        print_message("the sample files are not beside the project\n");
+        skip();
+        abort();
+    }
+    size_t size = fread(bytes, 1, sizeof bytes, file);
+    fclose(file);
+    return read_bytes(bytes, size);
+}
+
+TEST(real_captures_give_their_known_answers)
+{
+    static const char *const samples[][2] = {
+        {"presentmon/test_case_1.csv", "dwm.exe 4 25 22.05 16.674 213.591"},
+        {"presentmon/test_case_1_v2.csv", "dwm.exe 4 25 22.05 16.674 213.591"},
+        {"presentmon/test_case_1_v1.csv", "dwm.exe 6 26 21.08 17.389 212.655"},
+        {"presentmon/test_case_3.csv", "dwm.exe 4 61 22.57 16.739 417.324"},
+        {"presentmon/test_case_3_v2.csv", "dwm.exe 4 61 22.57 16.739 417.324"},
+        {"presentmon/test_case_3_v1.csv", "dwm.exe 4 62 22.80 16.715 414.709"},
+        {"presentmon/OCAT-MetroExodus.exe-2019-02-20T101522.csv",
+         "MetroExodus.exe 1 2502 98.56 10.200 12.654"},
+        {"presentmon/ShortFile.csv", "FarCryNewDawn.exe 1 5 59.96 16.672 16.811"},
+        {"mangohud/mangohud-0.6.8-glmark2.csv", "MangoHud 1 698 859.17 1.029 2.602"},
+        {"android/sf-latency-sentinel-excerpt.txt", "SurfaceFlinger 1 2 60.03 16.659 16.659"},
+        {"android/sf-latency-warning-excerpt.txt", "SurfaceFlinger 1 2 58.98 16.955 16.955"},
+    };
+    static double intervals_ms[4096];
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        const struct capture_chain *chain = read_sample(samples[i][0]);
+        size_t count = chain->frame_count;
+        assert_in_range(count, 1, COUNT_OF(intervals_ms));
+        double sum_ms = 0;
+        for (size_t frame = 0; frame < count; frame++)
+            sum_ms += intervals_ms[frame] = (double)chain->frames[frame].interval_ns / 1e6;
+        char answer[128];
+        TEXT_SET(answer, "%s %zu %zu %.2f %.3f %.3f", chain->name, capture.chain_count, count,
+                 1000 * (double)count / sum_ms, percentile(intervals_ms, count, 0.5),
+                 percentile(intervals_ms, count, 0.99));
+        assert_string_equal(answer, samples[i][1]);
+        assert_false(capture.sampled);
+        assert_int_equal(capture.skipped_rows, 0);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(mangohud_in_every_version),
+        cmocka_unit_test(a_log_whose_rows_do_not_fill_its_time_is_sampled),
+        cmocka_unit_test(rows_left_out_are_counted_and_leave_a_gap),
+        cmocka_unit_test(swap_chains_are_told_apart_and_named),
+        cmocka_unit_test(thousands_of_swap_chains),
+        cmocka_unit_test(ocat_and_capframex_name_the_machine),
+        cmocka_unit_test(a_file_saved_another_way_gives_the_same_numbers),
+        cmocka_unit_test(utf16_becomes_utf8),
+        cmocka_unit_test(what_is_ambiguous_or_no_capture_is_refused_with_its_line),
+        cmocka_unit_test(other_files_are_foreign),
+        cmocka_unit_test(polls_merge_where_they_overlap),
+        cmocka_unit_test(no_damage_breaks_a_reader),
+        cmocka_unit_test(real_captures_give_their_known_answers),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
