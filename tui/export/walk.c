@@ -1,0 +1,76 @@
+#include "export/walk.h"
+
+struct span stretch_from(const struct timeline *timeline, int64_t first)
+{
+    struct span span = {first, first};
+    while (span.end < timeline->count &&
+           timeline_frame(timeline, span.end)->stretch == timeline_frame(timeline, first)->stretch)
+        span.end++;
+    return span;
+}
+
+void event_queue_init(struct event_queue *queue, const struct timeline *timeline)
+{
+    *queue = (struct event_queue){.last_index = timeline->count - 1};
+    for (size_t i = 0; i < timeline_event_count(timeline); i++) {
+        const struct event *event = timeline_event(timeline, i);
+        if (event->index < timeline_oldest(timeline))
+            continue;
+        /* They are nearly in order already: only a mark can arrive late. */
+        size_t place = queue->count++;
+        for (; place > 0 && queue->events[place - 1]->index > event->index; place--)
+            queue->events[place] = queue->events[place - 1];
+        queue->events[place] = event;
+    }
+}
+
+const struct event *event_queue_take(struct event_queue *queue, int64_t index)
+{
+    if (queue->next == queue->count)
+        return NULL;
+    bool is_due = queue->events[queue->next]->index <= index || index == queue->last_index;
+    return is_due ? queue->events[queue->next++] : NULL;
+}
+
+const char *missed_cause(const struct timeline *timeline, int64_t index, int64_t override_ns,
+                         const struct summary *summary)
+{
+    const struct frame *frame = timeline_frame(timeline, index);
+    if (!frame_is_missed(frame, override_ns) || frame->ns[METRIC_CPU] == UNKNOWN)
+        return NULL;
+    int64_t budget_ns = frame_budget_ns(frame, override_ns);
+    return cause_key(blame_frame(timeline, index, budget_ns, &summary->usual).cause);
+}
+
+const char *gap_key(enum frame_kind kind)
+{
+    static const char *const keys[] = {[FRAME_DRAWN] = "",
+                                       [GAP_DROPPED] = "dropped",
+                                       [GAP_PAUSED] = "paused",
+                                       [GAP_LINK] = "link"};
+    return keys[kind];
+}
+
+void put_decimal(FILE *out, int64_t value, int decimals)
+{
+    if (value == UNKNOWN)
+        return;
+    char text[32];
+    char *const end = text + sizeof text;
+    char *at = end;
+    int64_t rest = value < 0 ? -value : value;
+    for (int place = 0; place <= decimals || rest > 0; place++, rest /= 10) {
+        if (place == decimals && at < end)
+            *--at = '.';
+        if (rest % 10 != 0 || at < end || place == decimals)
+            *--at = (char)('0' + rest % 10);
+    }
+    if (value < 0)
+        *--at = '-';
+    fwrite(at, 1, (size_t)(end - at), out);
+}
+
+bool finish_writing(FILE *out)
+{
+    return fflush(out) == 0 && !ferror(out);
+}

@@ -1,0 +1,35 @@
+/* What the writers share: going through a timeline a stretch at a time, with its events. */
+#pragma once
+
+#include <stdio.h>
+
+#include "analysis/describe.h"
+
+/* The held frames from `first` to the end of their stretch. Empty at the end of the timeline. */
+struct span stretch_from(const struct timeline *timeline, int64_t first);
+
+/* The events of the held frames, in the order of those frames. It borrows from the timeline. */
+struct event_queue {
+    size_t next;
+    size_t count;
+    int64_t last_index;
+    const struct event *events[MAX_EVENTS];
+};
+
+void event_queue_init(struct event_queue *queue, const struct timeline *timeline);
+
+/* The next event at or before this index, or NULL. The last frame gets all that are left. */
+const struct event *event_queue_take(struct event_queue *queue, int64_t index);
+
+/* The key of what made a frame late; NULL when it is on time, or nothing inside it is measured. */
+const char *missed_cause(const struct timeline *timeline, int64_t index, int64_t override_ns,
+                         const struct summary *summary);
+
+/* "dropped", "paused" or "link" */
+const char *gap_key(enum frame_kind kind);
+
+/* Exactly `value` over 10^decimals, without trailing zeros. Nothing for UNKNOWN. */
+void put_decimal(FILE *out, int64_t value, int decimals);
+
+/* Flushes, and says whether every write went through. */
+bool finish_writing(FILE *out);
