@@ -110,7 +110,8 @@ static void read_row(struct reader *reader, struct log *log)
     bool has_frametime = log->frametime != NO_COLUMN;
     double value = reader_number(reader, has_frametime ? log->frametime : log->fps);
     double unit_ns = row_unit_ns(reader, log);
-    if (!row_fits(&reader->row, log) || isnan(value) || (unit_ns && unit_ns != log->unit_ns)) {
+    bool has_other_unit = unit_ns > 0 && unit_ns != log->unit_ns;
+    if (!row_fits(&reader->row, log) || isnan(value) || has_other_unit) {
         if (is_system_header(&reader->row) ||
             (is_header(&reader->row) && !row_has_same_names(&reader->row, &reader->header)))
             reader_refuse(reader, reader->table.line,

@@ -220,13 +220,14 @@ static void draw_event(const struct picture *picture, const struct event *event,
     size_t lane = 0;
     while (lane < LABEL_LANES && lane_ends[lane] > left - 4)
         lane++;
-    double y = PLOT_TOP - (lane < LABEL_LANES ? 16 + 15 * (double)lane : 0);
+    double y = PLOT_TOP - 16 - 15 * (double)lane;
     fputs("<g><title>", out);
     put_escaped(out, event->label);
     fputs("</title>", out);
-    draw_box(out, x, y - 10, 1, (event->is_mark ? PLOT_TOP : PLOT_BOTTOM) - y + 10,
-             event->is_mark ? PLAIN_COLOUR : DIM_COLOUR);
+    const char *colour = event->is_mark ? PLAIN_COLOUR : DIM_COLOUR;
+    draw_box(out, x, PLOT_TOP - 12, 1, event->is_mark ? 12 : PLOT_HEIGHT + 12, colour);
     if (lane < LABEL_LANES) {
+        draw_box(out, x, y - 10, 1, 14, colour);
         draw_text(out, left > x ? left : x - 4, y, left > x ? PLAIN : RIGHT, "%s", event->label);
         lane_ends[lane] = left + width;
     }
