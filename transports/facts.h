@@ -85,6 +85,9 @@ struct frame_state {
     int64_t refresh_ns;
     size_t setting_count;
     struct setting_value settings[MAX_SETTINGS];
+    char cpu_source[NAME_SIZE]; /* "" for the time from begin to end; "thread" for processor time */
+    bool is_sampled;            /* its frames are samples, not every frame */
+    bool is_warm;               /* its first frames are no warm-up */
 };
 
 struct detail_names {

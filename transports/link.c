@@ -22,6 +22,8 @@ struct link {
     struct target target;
     const struct link_events *events;
     void *user;
+    wire_line_handler *tap;
+    void *tap_user;
     struct transport *transport; /* NULL once closed */
     uv_timer_t timer;
     struct link_status status;
@@ -90,6 +92,13 @@ static void on_message(void *user, const struct wire_message *message)
     }
 }
 
+static void on_line(void *user, const char *type, char *line)
+{
+    const struct link *link = user;
+    if (link->connected && link->tap)
+        link->tap(link->tap_user, type, line);
+}
+
 static void judge_connection(struct link *link)
 {
     bool silent = link->ticks_without_data >= SILENT_TICKS;
@@ -104,7 +113,7 @@ static void judge_connection(struct link *link)
         set_status(link, LINK_SILENT, "no answer: the app is stopped, or the connection is down");
     } else if (link->ticks_without_frames >= IDLE_TICKS) {
         set_status(link, LINK_IDLE,
-                   "the app answers but draws no frames: it is paused, hidden or loading");
+                   "the app answers but draws no frames: it is paused, loading, or not in front");
     } else {
         set_status(link, LINK_LIVE, "");
     }
@@ -118,6 +127,7 @@ static void on_connected(void *user)
     link->ticks_without_data = 0;
     link->status.round_trip_ms = (double)NAN;
     wire_decoder_init(&link->decoder, on_message, link);
+    link->decoder.on_line = on_line;
     link_send(link, "framemon %d%s%.255s", WIRE_PROTOCOL, token ? " " : "", token ? token : "");
 }
 
@@ -280,4 +290,10 @@ bool link_agree(struct link *link)
 {
     const struct transport_ops *ops = link->transport->ops;
     return !link->connected && ops->agree && ops->agree(link->transport);
+}
+
+void link_tap(struct link *link, wire_line_handler *tap, void *user)
+{
+    link->tap = tap;
+    link->tap_user = user;
 }

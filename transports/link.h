@@ -31,6 +31,9 @@ const struct link_status *link_status(const struct link *link);
 /* What the program that the link started has printed, or NULL when it starts none. */
 const struct output_tail *link_output(const struct link *link);
 
+/* Also hands over each line as it came, before its messages. */
+void link_tap(struct link *link, wire_line_handler *tap, void *user);
+
 /* Sends one command, adding its newline. False when no runtime is connected. */
 bool link_send(struct link *link, const char *format, ...) PRINTF_LIKE(2);
 

@@ -124,6 +124,9 @@ static void decode_state(struct wire_decoder *decoder, const cJSON *line)
     JSON_TEXT(state.pacing, line, "pacing");
     JSON_TEXT(state.gpu_source, line, "gpu_source");
     JSON_TEXT(state.interval_source, line, "interval_source");
+    JSON_TEXT(state.cpu_source, line, "cpu_source");
+    state.is_sampled = JSON_WHOLE(line, "sampled", 0) > 0;
+    state.is_warm = JSON_WHOLE(line, "warm", 0) > 0;
     if (!state.interval_source[0])
         TEXT_SET(state.interval_source, "begin");
     if (!state.gpu_source[0])
@@ -162,7 +165,7 @@ struct table {
  */
 static bool decode_row(const struct table *table, const cJSON *row, struct wire_message *message)
 {
-    int64_t cells[] = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
+    int64_t cells[] = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
     size_t count = 0;
     for (const cJSON *cell = json_first(row); cell && count < COUNT_OF(cells); cell = cell->next)
         cells[count++] = json_whole(cell, ANY_NUMBER);
@@ -174,6 +177,7 @@ static bool decode_row(const struct table *table, const cJSON *row, struct wire_
         message->time_us = cells[1];
         message->duration_ns = cells[2] >= 0 ? cells[2] : UNKNOWN;
         message->after_pause = cells[3] > 0 && (cells[3] & 1);
+        message->value = cells[4] > 0 ? cells[4] : 0;
         return true;
     case WIRE_SHOWN:
         message->time_us = cells[1];
@@ -300,11 +304,15 @@ static void decode_line(struct wire_decoder *decoder)
     cJSON *line = cJSON_ParseWithLengthOpts(decoder->line, decoder->length + 1, NULL, true);
     JSON_TEXT(type, line, "type");
     bool is_hello = strcmp(type, "hello") == 0 && JSON_WHOLE(line, "protocol", 1) != UNKNOWN;
-    if (!decoder->greeted && !is_hello && strcmp(type, "error") != 0)
+    bool is_blank = !decoder->line[strspn(decoder->line, " \r")];
+    bool is_stranger = !decoder->greeted && !is_hello && strcmp(type, "error") != 0;
+    if (decoder->on_line && !is_stranger)
+        decoder->on_line(decoder->user, type, decoder->line);
+    if (is_stranger)
         blame_stranger(decoder);
     else if (line)
         dispatch(decoder, type, line);
-    else if (decoder->line[strspn(decoder->line, " \r")])
+    else if (!is_blank)
         emit(decoder, (struct wire_message){.type = WIRE_DAMAGED});
     cJSON_Delete(line);
 }
@@ -342,4 +350,18 @@ bool wire_decoder_feed(struct wire_decoder *decoder, const char *bytes, size_t c
         count -= piece;
     }
     return !decoder->problem[0];
+}
+
+cJSON *wire_device_line(const struct device_state *state)
+{
+    cJSON *line = cJSON_CreateObject();
+    cJSON_AddStringToObject(line, "type", "device");
+    if (state->governor[0])
+        cJSON_AddStringToObject(line, "governor", state->governor);
+    for (size_t i = 0; i < DEVICE_FIGURE_COUNT; i++) {
+        if (!isnan(state->figures[i]))
+            cJSON_AddNumberToObject(line, device_figures[i].wire_key,
+                                    round(state->figures[i] * device_figures[i].wire_units));
+    }
+    return line;
 }

@@ -2,6 +2,8 @@
  * docs/protocol.md describes the lines. No I/O. */
 #pragma once
 
+#include <cJSON.h>
+
 #include "facts.h"
 
 enum { WIRE_PROTOCOL = 1, WIRE_LINE_LIMIT = 256 * 1024, WIRE_PROBLEM_SIZE = 320 };
@@ -42,7 +44,7 @@ struct wire_message {
     int64_t time_us;     /* FRAME: begin; GPU_TIME: done, or UNKNOWN; SHOWN */
     int64_t duration_ns; /* FRAME: CPU; SWAP; GPU_TIME */
     int64_t id;          /* PING, PONG, SYNCED, REPLY; DETAIL: the slot */
-    int64_t value;       /* DETAIL */
+    int64_t value;       /* DETAIL; FRAME: its interval in ns where the source gives one, else 0 */
     bool after_pause;    /* FRAME */
     union {
         const struct app_facts *hello;
@@ -57,8 +59,12 @@ struct wire_message {
 
 typedef void wire_handler(void *user, const struct wire_message *message);
 
+/* Sees each line before it is decoded, and may change it. `type` is "" for a line without one. */
+typedef void wire_line_handler(void *user, const char *type, char *line);
+
 struct wire_decoder {
     wire_handler *handler;
+    wire_line_handler *on_line; /* optional; set after the init */
     void *user;
     bool greeted;
     int64_t state_id;
@@ -72,3 +78,6 @@ void wire_decoder_init(struct wire_decoder *decoder, wire_handler *handler, void
 
 /* False once there is a problem. */
 bool wire_decoder_feed(struct wire_decoder *decoder, const char *bytes, size_t count);
+
+/* The other way: a "device" line, for the caller to delete. */
+cJSON *wire_device_line(const struct device_state *state);

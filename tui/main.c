@@ -6,13 +6,12 @@
 #include <unistd.h>
 
 #include "commands/commands.h"
+#include "relay.h"
 #include "text.h"
 
 static const struct command *const named_commands[] = {
-    &snapshot_command,
-    &bench_command,
-    &show_command,
-    &gate_command,
+    &snapshot_command, &bench_command,  &show_command,    &gate_command,
+    &record_command,   &export_command, &devices_command, &doctor_command,
 };
 
 static const char target_help[] =
@@ -24,6 +23,8 @@ static const char target_help[] =
     "  ssh:HOST           an app or the scenes on another machine, through ssh\n"
     "  tcp:HOST:PORT      an app that listens there, or a forward to one\n"
     "  unix:PATH          likewise; unix:@NAME for an abstract socket\n"
+    "  -- COMMAND ARGS    start an unmodified GL program; after ssh:HOST, there\n"
+    "  FILE               a recording, or a capture of MangoHud, PresentMon or SurfaceFlinger\n"
     "  --pid N            the app in process N; alone, on this machine\n"
     "\n"
     "Options, before or after the target:\n"
@@ -66,6 +67,8 @@ int main(int argc, char **argv)
     setlocale(LC_CTYPE, ""); /* and no more, so that numbers keep their point */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    if (argc >= 3 && strcmp(argv[1], "relay") == 0)
+        return relay_run(argv[2], argv + 3);
 
     int command_index = 0;
     const struct command *command = find_command(argc, argv, &command_index);

@@ -119,6 +119,33 @@ static const char *read_skip(struct options *options, const char *value)
     return read_whole(value, 0, 1e6, &options->skip) ? NULL : "a number from 0 to 1000000";
 }
 
+/* "90", "90s", "1.5m" or "2h". */
+static const char *read_duration(const char *value, double *seconds)
+{
+    char number[32];
+    size_t length = strcspn(value, "smh");
+    TEXT_SET(number, "%.*s", (int)length, value);
+    bool fine = strlen(value) <= length + 1 && text_to_number(number, seconds);
+    *seconds *= value[length] == 'h' ? 3600 : value[length] == 'm' ? 60 : 1;
+    return fine && *seconds >= 0.001 && *seconds <= 1e8 ? NULL : "a time such as 60s, 5m or 1h";
+}
+
+static const char *read_seconds(struct options *options, const char *value)
+{
+    return read_duration(value, &options->seconds);
+}
+
+static const char *read_every(struct options *options, const char *value)
+{
+    return read_duration(value, &options->every_seconds);
+}
+
+static const char *read_format(struct options *options, const char *value)
+{
+    options->format = value;
+    return NULL;
+}
+
 static const char *read_output(struct options *options, const char *value)
 {
     options->output = value;
@@ -181,20 +208,23 @@ static const struct option option_table[] = {
     {"--size", OPTIONS_TARGET, .read = read_size},
     {"--set", OPTIONS_TARGET, .read = read_settings},
     {"--tag", OPTIONS_TARGET, .read = read_tag},
-    {"--budget", OPTIONS_TARGET, .read = read_budget},
+    {"--budget", OPTIONS_TARGET | OPTIONS_BUDGET, .read = read_budget},
     {"--pid", OPTIONS_TARGET, .read = read_pid},
     {"--timeout", OPTIONS_TARGET, .read = read_timeout},
     {"--baseline", OPTIONS_TARGET, .read = read_baseline},
     {"--app", OPTIONS_TARGET, .read = read_package},
     {"--frames", OPTIONS_MEASURE, .read = read_frames},
     {"--skip", OPTIONS_MEASURE, .read = read_skip},
-    {"--output", OPTIONS_MEASURE, .read = read_output},
+    {"--output", OPTIONS_OUTPUT, .read = read_output},
+    {"--seconds", OPTIONS_RECORD, .read = read_seconds},
+    {"--every", OPTIONS_SHOW, .read = read_every},
+    {"--format", OPTIONS_EXPORT, .read = read_format},
     {"--runs", OPTIONS_SUITE, .read = read_runs},
     {"--scene-seconds", OPTIONS_SUITE, .read = read_scene_seconds},
     {"--ab", OPTIONS_SUITE, .read = read_ab},
     {"--tolerance", OPTIONS_GATE, .read = read_tolerance},
     {"--max", OPTIONS_GATE, .read = read_limits},
-    {"-o", OPTIONS_MEASURE, .read = read_output},
+    {"-o", OPTIONS_OUTPUT, .read = read_output},
     {"--install", OPTIONS_TARGET, SWITCH(may_install)},
     {"--layer", OPTIONS_TARGET, SWITCH(uses_layer)},
     {"--one-by-one", OPTIONS_SUITE, SWITCH(one_by_one)},

@@ -5,7 +5,7 @@
 
 struct option {
     const char *name;
-    enum option_group group;
+    uint32_t group; /* of enum option_group, one or more */
     /* Returns NULL, or what the option takes. NULL itself for a switch. */
     const char *(*read)(struct options *options, const char *value);
     size_t switch_offset; /* of the bool in struct options that a switch sets */

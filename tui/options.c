@@ -2,13 +2,14 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "option_table.h"
 #include "text.h"
 
 int options_find_word(int argc, char **argv)
 {
-    for (int i = 1; i < argc; i++) {
+    for (int i = 1; i < argc && strcmp(argv[i], "--") != 0; i++) {
         const char *value = NULL;
         if (argv[i][0] != '-')
             return i;
@@ -25,15 +26,22 @@ struct parser {
     struct options *options;
     uint32_t groups;
     const char *target;
+    char **command; /* what follows "--", or NULL */
     char *problem;
     size_t problem_size;
 };
 
-static const char *commands_of(enum option_group group)
+static const char *commands_of(uint32_t group)
 {
     switch (group) {
     case OPTIONS_MEASURE:
         return "framemon snapshot and framemon bench";
+    case OPTIONS_OUTPUT:
+        return "the commands that save a file";
+    case OPTIONS_RECORD:
+        return "framemon record";
+    case OPTIONS_EXPORT:
+        return "framemon export";
     case OPTIONS_SUITE:
         return "framemon bench";
     case OPTIONS_SHOW:
@@ -101,11 +109,20 @@ static bool choose_target(const struct parser *parser)
     const char *text = parser->target;
     if (!text && (options->package || options->may_install))
         text = "adb";
-    options->has_target = text || options->pid;
+    options->has_target = text || options->pid || parser->command;
     if (text && !target_parse(&options->target, text, parser->problem, parser->problem_size))
         return false;
-    const char *wrong = target_refine(&options->target, options->pid, options->package,
-                                      options->may_install, options->uses_layer);
+    const char *wrong =
+        parser->command ? target_set_command(&options->target, parser->command) : NULL;
+    if (!wrong)
+        wrong = target_refine(&options->target, options->pid, options->package,
+                              options->may_install, options->uses_layer);
+    bool steers = options->scene || options->mode || options->width || options->setting_count;
+    if (options->target.kind == TARGET_FILE && (steers || (parser->groups & OPTIONS_SUITE)))
+        wrong = "a file cannot be asked to draw; 'framemon show FILE' prints all that it holds";
+    /* The monitor puts it into a log instead. */
+    options->target.output_fd = parser->command ? STDERR_FILENO : 0;
+    options->target.passes_stdin = parser->command && !isatty(STDIN_FILENO);
     if (!options->has_target && !(parser->groups & OPTIONS_TARGET_MAY_LACK))
         wrong = "name a target, such as local or adb; 'framemon devices' lists what there is";
     if (options->mode && strcmp(options->mode, "both") == 0 && !(parser->groups & OPTIONS_SUITE))
@@ -120,13 +137,18 @@ bool options_parse(struct options *options, uint32_t groups, int argc, char **ar
 {
     *options = (struct options){
         .timeout_seconds = 30, .frames = UNKNOWN, .skip = UNKNOWN, .runs = 3, .tolerance = 0.15};
-    struct parser parser = {options, groups, NULL, problem, problem_size};
+    struct parser parser = {options, groups, NULL, NULL, problem, problem_size};
     problem[0] = '\0';
     for (int i = 1, used = 1; i < argc; i += used) {
+        if (strcmp(argv[i], "--") == 0 && (groups & OPTIONS_TARGET)) {
+            parser.command = argv + i + 1;
+            break;
+        }
         used = i == command_index ? 1 : parse_argument(&parser, argv[i], argv[i + 1]);
         if (used == 0)
             return false;
     }
+    options->limits_frames = options->frames != UNKNOWN;
     /* An adaptive run measures each scene many times. */
     if (options->frames == UNKNOWN)
         options->frames = options->is_adaptive ? 60 : 240;

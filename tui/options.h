@@ -15,12 +15,16 @@ enum exit_status {
 /* Groups of options; each command says which it takes. */
 enum option_group {
     OPTIONS_TARGET = 1 << 0,
-    OPTIONS_MEASURE = 1 << 1,         /* --frames, --skip, --output */
+    OPTIONS_MEASURE = 1 << 1,         /* --frames, --skip */
     OPTIONS_TARGET_MAY_LACK = 1 << 2, /* the command also runs without one */
     OPTIONS_SUITE = 1 << 3,
     OPTIONS_FILES = 1 << 4, /* its words name files, not a target */
     OPTIONS_SHOW = 1 << 5,
     OPTIONS_GATE = 1 << 6,
+    OPTIONS_OUTPUT = 1 << 7,
+    OPTIONS_RECORD = 1 << 8,
+    OPTIONS_EXPORT = 1 << 9,
+    OPTIONS_BUDGET = 1 << 10, /* which a target brings with it */
 };
 
 enum { MOST_FILES = 64, MOST_LIMITS = 16 };
@@ -52,7 +56,11 @@ struct options {
 
     int64_t frames;
     int64_t skip;
+    bool limits_frames; /* --frames was given */
     const char *output;
+    double seconds; /* 0 when not given, as is the next */
+    double every_seconds;
+    const char *format;
 
     int64_t runs;
     double scene_seconds;       /* 0 when not given */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "analysis/describe.h"
 
@@ -117,6 +118,16 @@ static void on_status(void *user)
     session->events->on_status(session->user);
 }
 
+static struct timeline *open_timeline(struct session *session, int64_t capacity,
+                                      struct warm_up warm_up, char problem[PROBLEM_SIZE])
+{
+    const struct target *target = &session->options->target;
+    if (target->kind != TARGET_FILE)
+        return timeline_create(capacity, warm_up);
+    recording_load(target->file, warm_up, &session->file, NULL, problem);
+    return session->file.timeline;
+}
+
 bool session_open(struct session *session, uv_loop_t *loop, const struct options *options,
                   int64_t capacity, struct warm_up warm_up, const struct session_events *events,
                   void *user)
@@ -126,7 +137,7 @@ bool session_open(struct session *session, uv_loop_t *loop, const struct options
     *session = (struct session){.options = options, .loop = loop, .events = events, .user = user};
     if (!options->baseline ||
         artifact_load_baseline(options->baseline, &session->baseline, problem))
-        session->timeline = timeline_create(capacity, warm_up);
+        session->timeline = open_timeline(session, capacity, warm_up, problem);
     if (session->timeline)
         session->link = link_open(loop, &options->target, &link_events, session);
     if (session->link)
@@ -210,6 +221,8 @@ enum exit_status session_report_failure(const struct session *session, const cha
     fprintf(stderr, "framemon: %s\n", reason);
     if (session->options_are_wrong)
         return EXIT_USAGE;
+    if (session->options->target.output_fd == STDERR_FILENO) /* it has been seen already */
+        return EXIT_FAILED;
     if (output_tail_count(output) > 0)
         fprintf(stderr, "Its last output:\n");
     for (size_t i = 0; i < output_tail_count(output); i++) {

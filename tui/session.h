@@ -5,6 +5,7 @@
 #include "artifacts/artifact.h"
 #include "link.h"
 #include "options.h"
+#include "recording/recording.h"
 #include "reply.h"
 
 struct session_events {
@@ -17,6 +18,7 @@ struct session {
     const struct options *options; /* borrowed */
     struct timeline *timeline;     /* owned */
     struct link *link;             /* owned; NULL once stopped */
+    struct recording file;         /* for a file; its timeline is the one above */
     struct baseline baseline;      /* owned */
     uint64_t messages;             /* so far; tells whether anything has changed */
     uint64_t hellos;               /* so far: one for each connection */

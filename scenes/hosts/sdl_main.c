@@ -33,6 +33,7 @@ struct arguments {
     const char *scene;
     uint32_t width;
     uint32_t height;
+    bool has_size;
     bool offscreen;
     bool until_stdin_closes;
 };
@@ -175,6 +176,7 @@ static bool parse_size(const char *text, struct arguments *arguments)
     char *rest = NULL;
     unsigned long width = strtoul(text, &rest, 10);
     unsigned long height = *rest == 'x' ? strtoul(rest + 1, &rest, 10) : 0;
+    arguments->has_size = true;
     arguments->width = (uint32_t)width;
     arguments->height = (uint32_t)height;
     return !*rest && width >= 1 && height >= 1 && width <= most_pixels && height <= most_pixels;
@@ -237,6 +239,8 @@ int main(int argc, char **argv)
 
     static struct host host;
     bool fine = window_open(&host.window, arguments.width, arguments.height, arguments.offscreen);
+    if (fine && host.window.owns_display && arguments.has_size)
+        window_resize(&host.window, arguments.width, arguments.height);
     if (fine)
         fine = play(&host, arguments.scene);
     else

@@ -55,6 +55,12 @@ static bool open_with_driver(struct window *window, const char *driver, uint32_t
     if (SDL_VideoInit(driver) != 0)
         return false;
     window->offscreen = SDL_strcmp(SDL_GetCurrentVideoDriver(), "offscreen") == 0;
+    window->owns_display = SDL_strcasecmp(SDL_GetCurrentVideoDriver(), "KMSDRM") == 0;
+    SDL_DisplayMode mode;
+    if (window->owns_display && SDL_GetDesktopDisplayMode(0, &mode) == 0) {
+        width = (uint32_t)mode.w;
+        height = (uint32_t)mode.h;
+    }
     return create_context(window, width, height, 3) || create_context(window, width, height, 2);
 }
 
@@ -71,13 +77,14 @@ bool window_open(struct window *window, uint32_t width, uint32_t height, bool of
     if (chosen && *chosen && !offscreen) {
         opened = open_with_driver(window, chosen, width, height);
     } else {
-        /* Wayland before Xwayland, since it tells when frames are shown. With neither, SDL would
-         * take over the console that the monitor may be running on. */
-        bool desktop = !offscreen;
-        opened = (desktop && getenv("WAYLAND_DISPLAY") &&
-                  open_with_driver(window, "wayland", width, height)) ||
-                 (desktop && getenv("DISPLAY") && open_with_driver(window, "x11", width, height)) ||
-                 open_with_driver(window, "offscreen", width, height);
+        /* Wayland before Xwayland, since it tells when frames are shown. The bare display is taken
+         * only over ssh, since the monitor may be running on it. */
+        static const char *const screens[][2] = {
+            {"WAYLAND_DISPLAY", "wayland"}, {"DISPLAY", "x11"}, {"FRAMEMON_CONSOLE", "KMSDRM"}};
+        for (size_t i = 0; i < SDL_arraysize(screens) && !opened && !offscreen; i++)
+            opened =
+                getenv(screens[i][0]) && open_with_driver(window, screens[i][1], width, height);
+        opened = opened || open_with_driver(window, "offscreen", width, height);
     }
     window->has_vsync = opened && swaps_wait_for_vsync(window);
     return opened;
@@ -96,6 +103,14 @@ void window_close(struct window *window)
 
 void window_resize(struct window *window, uint32_t width, uint32_t height)
 {
+    if (window->owns_display) {
+        const SDL_DisplayMode wanted = {.w = (int)width, .h = (int)height};
+        SDL_DisplayMode nearest;
+        if (SDL_GetClosestDisplayMode(0, &wanted, &nearest) &&
+            SDL_SetWindowDisplayMode(window->handle, &nearest) == 0)
+            SDL_SetWindowFullscreen(window->handle, SDL_WINDOW_FULLSCREEN);
+        return;
+    }
     if (!window->offscreen) {
         SDL_SetWindowSize(window->handle, (int)width, (int)height);
         return;

@@ -9,7 +9,8 @@ struct window {
     SDL_Window *handle;
     SDL_GLContext context;
     bool offscreen;
-    bool has_vsync; /* measured, since drivers accept a swap interval and then ignore it */
+    bool owns_display; /* KMSDRM, where a size is a display mode */
+    bool has_vsync;    /* measured, since drivers accept a swap interval and then ignore it */
 };
 
 bool window_open(struct window *window, uint32_t width, uint32_t height, bool offscreen);

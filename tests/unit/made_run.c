@@ -26,7 +26,8 @@ struct made_run made_run_start(int64_t capacity, int64_t skip)
     };
     struct made_run run = {
         .timeline = timeline_create(capacity, (struct warm_up){skip, INT64_MAX}),
-        .state = {0, "covers", "vsync", "query", "begin", 1280, 720, SIXTY_HZ_NS, 1, {{"load", 1}}},
+        .state = {0, "covers", "vsync", "query", "begin", 1280, 720, SIXTY_HZ_NS, 1,
+                  .settings = {{"load", 1}}},
     };
     made_run_feed(&run, (struct wire_message){.type = WIRE_HELLO, .hello = &app});
     made_run_change(&run);

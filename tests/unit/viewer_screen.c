@@ -200,7 +200,7 @@ static void draw(struct made_run *run, struct view *view, bool with_baseline)
     result_of(run->timeline, timeline_window(run->timeline), 0, SUMMARY_DETAILS, &baseline.result);
     screen_draw(&grid,
                 &(struct picture){run->timeline, &baseline.result, run->timeline->count,
-                                  with_baseline ? &baseline : NULL, &live, NULL, "local", 0},
+                                  with_baseline ? &baseline : NULL, &live, NULL, "local", 0, false},
                 view);
 }
 

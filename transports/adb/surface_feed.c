@@ -2,7 +2,6 @@
 
 #include <cJSON.h>
 #include <inttypes.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -73,15 +72,8 @@ static void on_health(void *user, const struct adb_reply *reply)
         return;
     }
     struct device_state state = device_state_unknown();
-    cJSON *message = cJSON_CreateObject();
     dumpsys_read_health(reply->text, &state);
-    cJSON_AddStringToObject(message, "type", "device");
-    for (size_t i = 0; i < DEVICE_FIGURE_COUNT; i++) {
-        if (!isnan(state.figures[i]))
-            cJSON_AddNumberToObject(message, device_figures[i].wire_key,
-                                    round(state.figures[i] * device_figures[i].wire_units));
-    }
-    say_json(feed, message);
+    say_json(feed, wire_device_line(&state));
 }
 
 static void on_layers(void *user, const struct adb_reply *reply)

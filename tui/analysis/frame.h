@@ -25,6 +25,7 @@ struct frame {
     bool warm_up;
     bool spans_change; /* its interval runs into the next stretch */
     bool expects_gpu;
+    bool has_own_interval; /* from a capture, and not from the next frame's begin */
 };
 
 /* `override_ns` is the user's budget, or 0 to follow the device. */

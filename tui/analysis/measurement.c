@@ -44,6 +44,10 @@ struct series *measurement_add_series(struct measurement *measurement, const cha
     TEXT_CLEAN(series->scene, scene);
     TEXT_CLEAN(series->mode, mode);
     TEXT_CLEAN(series->variant, variant);
+    for (const struct series *other = measurement->series; other < series; other++)
+        series->repeat += strcmp(other->scene, series->scene) == 0 &&
+                          strcmp(other->mode, series->mode) == 0 &&
+                          strcmp(other->variant, series->variant) == 0;
     return series;
 }
 
@@ -68,7 +72,7 @@ const struct series *measurement_find(const struct measurement *measurement,
     for (size_t i = 0; i < measurement->series_count; i++) {
         const struct series *series = &measurement->series[i];
         if (series->run_count > 0 && same_scene_and_mode(series, like) &&
-            strcmp(series->variant, like->variant) == 0)
+            strcmp(series->variant, like->variant) == 0 && series->repeat == like->repeat)
             return series;
     }
     return NULL;

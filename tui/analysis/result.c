@@ -11,13 +11,13 @@
 void result_of(const struct timeline *timeline, struct span span, int64_t override_ns,
                enum summary_depth depth, struct result *result)
 {
-    const struct frame_state *state = timeline_state_of(timeline, span.first);
+    const struct stretch *stretch = timeline_stretch_of(timeline, span.first);
     bool is_current = span.first >= timeline->window_first;
     TEXT_SET(result->run_id, "%s", timeline->app.run_id);
-    result->state = state ? *state : timeline->state;
+    result->state = stretch ? stretch->state : timeline->state;
     result->names = timeline->names;
-    result->before = is_current ? timeline->device_at_window_start : device_state_unknown();
-    result->after = is_current ? timeline->device : device_state_unknown();
+    result->before = is_current || !stretch ? timeline->device_at_window_start : stretch->before;
+    result->after = is_current || !stretch ? timeline->device : stretch->after;
     result->resolution_ns[METRIC_INTERVAL] = timeline->app.cpu_resolution_ns;
     result->resolution_ns[METRIC_CPU] = timeline->app.cpu_resolution_ns;
     result->resolution_ns[METRIC_GPU] = timeline->gpu.resolution_ns;
@@ -93,7 +93,9 @@ bool results_share_source(const struct result *a, const struct result *b, enum m
 {
     if (metric == METRIC_GPU)
         return strcmp(a->state.gpu_source, b->state.gpu_source) == 0;
-    return metric == METRIC_CPU || strcmp(a->state.interval_source, b->state.interval_source) == 0;
+    if (metric == METRIC_CPU)
+        return strcmp(a->state.cpu_source, b->state.cpu_source) == 0;
+    return strcmp(a->state.interval_source, b->state.interval_source) == 0;
 }
 
 struct change result_change(const struct result *baseline, const struct result *now,

@@ -19,6 +19,7 @@ struct series {
     char scene[NAME_SIZE];
     char mode[NAME_SIZE];       /* as asked for, else as the app says, else "" */
     char variant[VARIANT_SIZE]; /* "load=2" under --ab, else "" */
+    size_t repeat; /* how many before it have those three, as a recording's stretches may */
     size_t run_count;
     struct run *runs; /* owned */
 

@@ -79,6 +79,8 @@ void timeline_wind_to(struct timeline *timeline, int64_t count, int64_t longest_
     const struct stretch *stretch = &timeline->stretches[timeline->frames[count - 1].stretch];
     timeline->count = count;
     timeline->state = stretch->state;
+    timeline->device_at_window_start = stretch->before;
+    timeline->device = stretch->after;
     timeline->window_first = larger(stretch->first, count - longest_window);
 }
 
@@ -121,12 +123,25 @@ struct span timeline_span_around(const struct timeline *timeline, int64_t index)
     return span;
 }
 
-const struct frame_state *timeline_state_of(const struct timeline *timeline, int64_t index)
+struct span timeline_stretch_span(const struct timeline *timeline, uint32_t stretch)
+{
+    bool is_last = stretch + 1 == timeline->stretch_count;
+    return (struct span){timeline->stretches[stretch].first,
+                         is_last ? timeline->count : timeline->stretches[stretch + 1].first};
+}
+
+const struct stretch *timeline_stretch_of(const struct timeline *timeline, int64_t index)
 {
     const struct frame *frame = timeline_frame(timeline, index);
     if (!frame || timeline->stretch_count - frame->stretch > timeline->stretch_capacity)
         return NULL;
-    return &timeline->stretches[frame->stretch % timeline->stretch_capacity].state;
+    return &timeline->stretches[frame->stretch % timeline->stretch_capacity];
+}
+
+const struct frame_state *timeline_state_of(const struct timeline *timeline, int64_t index)
+{
+    const struct stretch *stretch = timeline_stretch_of(timeline, index);
+    return stretch ? &stretch->state : NULL;
 }
 
 int64_t timeline_first_awaiting_gpu(const struct timeline *timeline)

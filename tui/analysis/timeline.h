@@ -29,6 +29,8 @@ struct event {
 struct stretch {
     int64_t first;
     struct frame_state state;
+    struct device_state before;
+    struct device_state after;
 };
 
 /* The frames after a change that count for nothing: so many, or fewer if they take this long. */
@@ -113,7 +115,11 @@ struct span timeline_window(const struct timeline *timeline);
 /* The held frames that share their statistics with this one. */
 struct span timeline_span_around(const struct timeline *timeline, int64_t index);
 
-/* What a frame was drawn with; NULL when that is forgotten. */
+/* The frames of a stretch of a timeline that forgets nothing. */
+struct span timeline_stretch_span(const struct timeline *timeline, uint32_t stretch);
+
+/* A frame's stretch, and what it was drawn with; NULL when that is forgotten. */
+const struct stretch *timeline_stretch_of(const struct timeline *timeline, int64_t index);
 const struct frame_state *timeline_state_of(const struct timeline *timeline, int64_t index);
 
 /* Frames from this index on may yet get a GPU time. Results come in order. */
@@ -126,6 +132,6 @@ struct worst timeline_worst(const struct timeline *timeline, struct span span);
 int64_t timeline_find_missed(const struct timeline *timeline, int64_t index, int step,
                              int64_t override_ns);
 
-/* The events still held, in the order of their arrival. */
+/* The events still held, in the order of their frames. */
 size_t timeline_event_count(const struct timeline *timeline);
 const struct event *timeline_event(const struct timeline *timeline, size_t position);

@@ -71,7 +71,16 @@ static void add_event(struct timeline *timeline, int64_t index, bool is_mark, co
     if (timeline->event_count == timeline->event_capacity &&
         double_array(timeline, &timeline->events, timeline->event_capacity * sizeof(struct event)))
         timeline->event_capacity *= 2;
-    struct event *event = &timeline->events[timeline->event_count++ % timeline->event_capacity];
+    /* Only a mark can come late, and not by much. */
+    const uint64_t furthest_back = 256;
+    uint64_t place = timeline->event_count++;
+    for (; place > 0 && timeline->event_count - place < furthest_back; place--) {
+        const struct event *before = &timeline->events[(place - 1) % timeline->event_capacity];
+        if (before->index <= index)
+            break;
+        timeline->events[place % timeline->event_capacity] = *before;
+    }
+    struct event *event = &timeline->events[place % timeline->event_capacity];
     *event = (struct event){.index = index, .is_mark = is_mark};
     TEXT_SET(event->label, "%s", label);
 }
@@ -81,7 +90,7 @@ static void begin_stretch(struct timeline *timeline, int64_t begin_us)
     char label[sizeof timeline->events[0].label];
     const struct frame_state nothing = frame_state_unknown();
     const struct frame_state *before = timeline_state_of(timeline, timeline->count - 1);
-    if (timeline->run_is_new && before)
+    if (timeline->run_is_new && before && timeline->app.run_id[0])
         TEXT_SET(label, "restarted");
     else
         describe_state_change(before ? before : &nothing, &timeline->state, !before, label,
@@ -93,7 +102,7 @@ static void begin_stretch(struct timeline *timeline, int64_t begin_us)
                      timeline->stretch_capacity * sizeof(struct stretch)))
         timeline->stretch_capacity *= 2;
     timeline->stretches[timeline->stretch_count++ % timeline->stretch_capacity] =
-        (struct stretch){timeline->count, timeline->state};
+        (struct stretch){timeline->count, timeline->state, timeline->device, timeline->device};
     timeline->stretch_begin_us = begin_us;
     timeline->stretch_is_due = false;
     timeline_reset_window(timeline);
@@ -114,7 +123,7 @@ static void join_to_previous(struct timeline *timeline, const struct wire_messag
             (uint32_t)smaller(skipped, UINT32_MAX);
     } else if (message->after_pause) {
         append(timeline, GAP_PAUSED, previous->number, begin_us);
-    } else {
+    } else if (!previous->has_own_interval) {
         previous->ns[METRIC_INTERVAL] = (begin_us - previous->begin_us) * 1000;
         previous->spans_change = timeline->stretch_is_due;
     }
@@ -135,10 +144,13 @@ static void add_frame(struct timeline *timeline, const struct wire_message *mess
 
     const struct stretch *stretch =
         &timeline->stretches[(timeline->stretch_count - 1) % timeline->stretch_capacity];
-    bool warm_up = timeline->count - stretch->first < timeline->warm_up.frames &&
+    bool warm_up = !timeline->state.is_warm &&
+                   timeline->count - stretch->first < timeline->warm_up.frames &&
                    begin_us - timeline->stretch_begin_us < timeline->warm_up.longest_us;
     struct frame *frame = append(timeline, FRAME_DRAWN, message->frame, begin_us);
     frame->ns[METRIC_CPU] = message->duration_ns;
+    frame->has_own_interval = message->value > 0;
+    frame->ns[METRIC_INTERVAL] = frame->has_own_interval ? message->value : UNKNOWN;
     frame->warm_up = warm_up;
     frame->expects_gpu = frame_state_has_gpu(&timeline->state);
 }
@@ -234,8 +246,11 @@ static void rename_details(struct timeline *timeline, const struct detail_names 
 
 static void note_device(struct timeline *timeline, const struct device_state *device)
 {
+    struct stretch *stretch =
+        &timeline->stretches[(timeline->stretch_count - 1) % timeline->stretch_capacity];
     if (timeline->device_log.count == 0)
-        timeline->device_at_window_start = *device;
+        timeline->device_at_window_start = stretch->before = *device;
+    stretch->after = *device;
     timeline->device = *device;
     device_log_add(&timeline->device_log, timeline->count, device);
 }

@@ -6,6 +6,15 @@
 
 #define ARTIFACT_SCHEMA "framemon/1"
 
+enum { STEM_SIZE = 128 };
+
+/* In ISO 8601 and UTC. */
+void artifact_time_now(char text[32]);
+
+/* The name for a new file in artifacts/, without its extension. */
+void artifact_stem(const struct app_facts *app, const char *target_kind, const char *subject,
+                   const char *tag, const char *created, char stem[STEM_SIZE]);
+
 /* Marks a measurement as made now, by this build of framemon. */
 void artifact_stamp(struct measurement *measurement);
 
@@ -13,8 +22,8 @@ void artifact_stamp(struct measurement *measurement);
 bool artifact_save(const struct measurement *measurement, const char *output, char path[PATH_SIZE],
                    char problem[PROBLEM_SIZE]);
 
-/* Every file that is shown, judged or compared with comes in through here. For the caller to
- * destroy; on NULL, `problem` names the file and the cause. */
+/* Every file that is shown, judged or compared with comes in through here, recordings and captures
+ * too. For the caller to destroy; on NULL, `problem` names the file and the cause. */
 struct measurement *artifact_load(const char *path, char problem[PROBLEM_SIZE]);
 
 /* Adds a saved artifact's results to the baseline. */

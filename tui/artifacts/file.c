@@ -130,7 +130,7 @@ static int rename_without_replacing(const char *from, const char *to)
     return rename(from, to) == 0 ? 0 : errno;
 }
 
-bool file_write_new(const char *stem, const char *text, char path[PATH_SIZE],
+bool file_write_new(const char *stem, const char *extension, const char *text, char path[PATH_SIZE],
                     char problem[PROBLEM_SIZE])
 {
     const int most_tries = 10000;
@@ -145,7 +145,7 @@ bool file_write_new(const char *stem, const char *text, char path[PATH_SIZE],
         snprintf(path, PATH_SIZE, ARTIFACTS_FOLDER "/%s", stem);
         if (attempt > 1)
             text_append(path, PATH_SIZE, "-%d", attempt);
-        text_append(path, PATH_SIZE, ".json");
+        text_append(path, PATH_SIZE, "%s", extension);
         cause = rename_without_replacing(temporary, path);
     }
     unlink(temporary);
@@ -199,28 +199,4 @@ void file_name_add(char *stem, size_t size, const char *text)
             text_append(stem, size, "%s%c", after_break && stem[0] ? "-" : "", letter);
         after_break = !kept;
     }
-}
-
-char *file_read(const char *path, size_t size_limit, char problem[PROBLEM_SIZE])
-{
-    char shown[256];
-    TEXT_CLEAN(shown, path);
-    FILE *file = fopen(path, "rb");
-    char *text = file ? malloc(size_limit + 1) : NULL;
-    size_t length = text ? fread(text, 1, size_limit + 1, file) : 0;
-    bool failed = !text || ferror(file);
-    if (failed)
-        snprintf(problem, PROBLEM_SIZE, "cannot read %s: %s. Check the path", shown,
-                 strerror(errno));
-    else if (length > size_limit)
-        snprintf(problem, PROBLEM_SIZE, "%s is over %zu MiB, too large to be an artifact", shown,
-                 size_limit >> 20);
-    if (file)
-        fclose(file);
-    if (failed || length > size_limit) {
-        free(text);
-        return NULL;
-    }
-    text[length] = '\0';
-    return text;
 }

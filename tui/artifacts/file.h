@@ -17,8 +17,8 @@ bool file_is_stream(const char *path);
 void file_folder(const char *path, char folder[PATH_SIZE]);
 bool file_make_folder(const char *folder, char problem[PROBLEM_SIZE]);
 
-/* Writes artifacts/STEM.json, or STEM-2.json and so on: it never replaces a file. */
-bool file_write_new(const char *stem, const char *text, char path[PATH_SIZE],
+/* Writes STEM, or STEM-2 and so on, with the extension, in artifacts/: it never replaces a file. */
+bool file_write_new(const char *stem, const char *extension, const char *text, char path[PATH_SIZE],
                     char problem[PROBLEM_SIZE]);
 
 /* Whether a write to `path` (NULL for a new artifact) is likely to work. It changes nothing. */
@@ -26,6 +26,3 @@ bool file_can_write(const char *path, char problem[PROBLEM_SIZE]);
 
 /* Appends the letters and digits of any text, in lower case, as one more part of a file's name. */
 void file_name_add(char *stem, size_t size, const char *text);
-
-/* The whole file as a string, for the caller to free; or NULL. */
-char *file_read(const char *path, size_t size_limit, char problem[PROBLEM_SIZE]);

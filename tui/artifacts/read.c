@@ -7,9 +7,8 @@
 #include "analysis/describe.h"
 #include "artifacts/artifact.h"
 #include "json.h"
+#include "recording/recording.h"
 #include "text.h"
-
-enum { SIZE_LIMIT = 128 << 20 };
 
 #define NUMBER(object, key) json_number(json_member(object, key))
 #define IS_TRUE(object, key) cJSON_IsTrue(json_member(object, key))
@@ -73,6 +72,8 @@ static struct frame_state read_state(const cJSON *object, const struct series *s
         TEXT_SET(state.pacing, "%s", strcmp(series->mode, "uncapped") == 0 ? "none" : "vsync");
     if (cJSON_IsString(json_member(object, "gpu_source")))
         JSON_TEXT(state.gpu_source, object, "gpu_source");
+    JSON_TEXT(state.cpu_source, object, "cpu_source");
+    state.is_sampled = cJSON_IsTrue(json_member(object, "sampled"));
     if (cJSON_IsString(json_member(object, "interval_source")))
         JSON_TEXT(state.interval_source, object, "interval_source");
     read_size(object, &state.width, &state.height);
@@ -296,44 +297,50 @@ static void blame_syntax(const char *text, const char *fault, char *wrong, size_
     size_t line = 1;
     for (const char *letter = text; letter < fault && *letter; letter++)
         line += *letter == '\n';
-    if (text_after(text, "\xff\xfe") || text_after(text, "\xfe\xff"))
-        text_append(wrong, size, "is UTF-16; save it as UTF-8");
-    else if (!text[strspn(text, " \t\r\n")])
-        text_append(wrong, size, "is empty");
-    else
-        text_append(wrong, size,
-                    "is not whole JSON (line %zu): it may be cut short, or be some other file",
-                    line);
+    text_append(wrong, size,
+                "is not whole JSON (line %zu): it may be cut short, or be some other file", line);
 }
 
-struct measurement *artifact_load(const char *path, char problem[PROBLEM_SIZE])
+/* On NULL, `wrong` says why. */
+static struct measurement *parse_artifact(const char *text, char wrong[PROBLEM_SIZE])
 {
-    char wrong[2 * TEXT_SIZE] = "";
-    char *text = file_read(path, SIZE_LIMIT, problem);
-    if (!text)
-        return NULL;
     const char *fault = text;
     cJSON *root = cJSON_ParseWithOpts(text, &fault, true);
     struct measurement *measurement = measurement_create();
     if (!measurement)
-        TEXT_SET(wrong, "is too large for the memory that is left");
+        text_append(wrong, PROBLEM_SIZE, "is too large for the memory that is left");
     else if (!root)
-        blame_syntax(text, fault, wrong, sizeof wrong);
+        blame_syntax(text, fault, wrong, PROBLEM_SIZE);
     else
-        read_artifact(root, measurement, wrong, sizeof wrong);
+        read_artifact(root, measurement, wrong, PROBLEM_SIZE);
     cJSON_Delete(root);
-    free(text);
-    if (measurement && !wrong[0]) {
-        const char *slash = strrchr(path, '/');
-        TEXT_CLEAN(measurement->file_name, slash ? slash + 1 : path);
+    if (!wrong[0])
         return measurement;
-    }
-    char shown[256];
-    TEXT_CLEAN(shown, path);
-    snprintf(problem, PROBLEM_SIZE,
-             "%s %s. 'framemon snapshot' and 'framemon bench' save artifacts", shown, wrong);
+    text_append(wrong, PROBLEM_SIZE, ". 'framemon snapshot' and 'framemon bench' save artifacts");
     measurement_destroy(measurement);
     return NULL;
+}
+
+struct measurement *artifact_load(const char *path, char problem[PROBLEM_SIZE])
+{
+    char wrong[PROBLEM_SIZE] = "";
+    char *text = NULL;
+    struct recording recording;
+    if (!recording_load(path, LIVE_WARM_UP, &recording, &text, problem))
+        return NULL;
+    struct measurement *measurement =
+        text ? parse_artifact(text, wrong)
+             : recording_measure(&recording, (struct recording_cut){0}, wrong);
+    free(text);
+    timeline_destroy(recording.timeline);
+    if (measurement) {
+        const char *slash = strrchr(path, '/');
+        TEXT_CLEAN(measurement->file_name, slash ? slash + 1 : path);
+    } else {
+        text_clean(problem, PROBLEM_SIZE / 2, path);
+        text_append(problem, PROBLEM_SIZE, " %s", wrong);
+    }
+    return measurement;
 }
 
 bool artifact_load_baseline(const char *path, struct baseline *baseline, char problem[PROBLEM_SIZE])

@@ -149,6 +149,10 @@ static void add_result(cJSON *object, const struct result *result)
         add_whole(causes, cause_key(cause), summary->causes[cause]);
     add_whole(object, "dropped", summary->dropped);
     add_text(object, "interval_source", result->state.interval_source);
+    if (result->state.is_sampled)
+        cJSON_AddTrueToObject(object, "sampled");
+    if (result->state.cpu_source[0])
+        add_text(object, "cpu_source", result->state.cpu_source);
     add_distribution(object, "interval_ms", &summary->metrics[METRIC_INTERVAL]);
     add_distribution(object, "cpu_ms", &summary->metrics[METRIC_CPU]);
     add_distribution(object, "gpu_ms", &summary->metrics[METRIC_GPU]);
@@ -292,12 +296,17 @@ static void add_preamble(cJSON *root, const struct measurement *measurement)
         add_suite_config(config, measurement);
 }
 
-void artifact_stamp(struct measurement *measurement)
+void artifact_time_now(char text[32])
 {
     time_t now = time(NULL);
     struct tm utc;
     gmtime_r(&now, &utc);
-    strftime(measurement->created, sizeof measurement->created, "%Y-%m-%dT%H:%M:%SZ", &utc);
+    strftime(text, 32, "%Y-%m-%dT%H:%M:%SZ", &utc);
+}
+
+void artifact_stamp(struct measurement *measurement)
+{
+    artifact_time_now(measurement->created);
     TEXT_SET(measurement->tool_version, "%s", FRAMEMON_VERSION);
     TEXT_SET(measurement->tool_revision, "%s", FRAMEMON_REVISION);
 }
@@ -321,36 +330,37 @@ static char *to_json(const struct measurement *measurement)
     return text;
 }
 
-static void make_stem(const struct measurement *measurement, char *stem, size_t size)
+void artifact_stem(const struct app_facts *app, const char *target_kind, const char *subject,
+                   const char *tag, const char *created, char stem[STEM_SIZE])
 {
-    const struct app_facts *app = &measurement->app;
-    const char *subject = measurement->series_count == 1 ? measurement->series[0].scene : "tour";
-    if (measurement->is_suite)
-        subject = "bench";
-    file_name_add(stem, size, app->device.model[0] ? app->device.model : measurement->target_kind);
-    file_name_add(stem, size, subject[0] ? subject : app->name);
-    file_name_add(stem, size, measurement->tag);
-    text_append(stem, size, "%s", stem[0] ? "-" : "");
-    for (const char *letter = measurement->created; *letter; letter++) {
+    stem[0] = '\0';
+    file_name_add(stem, STEM_SIZE, app->device.model[0] ? app->device.model : target_kind);
+    file_name_add(stem, STEM_SIZE, subject[0] ? subject : app->name);
+    file_name_add(stem, STEM_SIZE, tag);
+    text_append(stem, STEM_SIZE, "%s", stem[0] ? "-" : "");
+    for (const char *letter = created; *letter; letter++) {
         if (strchr("0123456789TZ", *letter))
-            text_append(stem, size, "%c", *letter);
+            text_append(stem, STEM_SIZE, "%c", *letter);
     }
 }
 
 bool artifact_save(const struct measurement *measurement, const char *output, char path[PATH_SIZE],
                    char problem[PROBLEM_SIZE])
 {
-    char stem[128] = "";
+    char stem[STEM_SIZE];
     char *text = to_json(measurement);
     if (!text) {
         snprintf(problem, PROBLEM_SIZE, "cannot save: out of memory");
         return false;
     }
-    make_stem(measurement, stem, sizeof stem);
+    const char *subject = measurement->series_count == 1 ? measurement->series[0].scene : "tour";
+    artifact_stem(&measurement->app, measurement->target_kind,
+                  measurement->is_suite ? "bench" : subject, measurement->tag, measurement->created,
+                  stem);
     if (output)
         text_clean(path, PATH_SIZE, output);
     bool saved = output ? file_write(output, text, strlen(text), problem)
-                        : file_write_new(stem, text, path, problem);
+                        : file_write_new(stem, ".json", text, path, problem);
     free(text);
     return saved;
 }

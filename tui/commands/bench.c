@@ -38,6 +38,6 @@ const struct command bench_command = {
         "Examples:\n"
         "  framemon bench local -o before.json\n"
         "  framemon bench adb --scene covers --mode uncapped --ab in_flight=1,2\n",
-    .option_groups = OPTIONS_TARGET | OPTIONS_MEASURE | OPTIONS_SUITE,
+    .option_groups = OPTIONS_TARGET | OPTIONS_MEASURE | OPTIONS_OUTPUT | OPTIONS_SUITE,
     .run = run,
 };

@@ -245,6 +245,8 @@ static void on_signal(void *user, int number)
 static enum exit_status run(const struct options *options)
 {
     static struct doctor doctor; /* too large for the stack */
+    if (options->target.kind == TARGET_FILE)
+        return command_misused(&doctor_command, "for a file, use 'framemon show'");
     doctor.options = options;
     check_this_machine(&doctor);
     if (!loop_open(&doctor.loop, TICK_MS, on_tick, on_signal, &doctor))

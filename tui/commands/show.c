@@ -1,6 +1,7 @@
 #include "show/show.h"
 #include "artifacts/artifact.h"
 #include "commands/commands.h"
+#include "recording/recording.h"
 
 _Static_assert((int)MOST_FILES <= (int)MOST_COMPARED, "every file needs a column");
 
@@ -17,12 +18,31 @@ static enum exit_status print(const struct options *options, struct measurement 
     return EXIT_FAILED;
 }
 
+static enum exit_status print_drift(const struct options *options)
+{
+    char problem[PROBLEM_SIZE];
+    struct recording recording;
+    struct page page = page_on(stdout, options->as_markdown);
+    if (options->file_count > 1 || options->as_json)
+        return command_misused(&show_command, "--every takes one recording, and no --json");
+    bool loaded = recording_load(options->files[0], LIVE_WARM_UP, &recording, NULL, problem);
+    if (!loaded || recording.flaw[0])
+        fprintf(stderr, "framemon: %s\n", loaded ? recording.flaw : problem);
+    if (loaded)
+        show_drift(&page, recording.timeline, recording.label.budget_ns,
+                   (int64_t)(options->every_seconds * 1e6));
+    timeline_destroy(recording.timeline);
+    return loaded && fflush(stdout) == 0 ? EXIT_FINE : EXIT_FAILED;
+}
+
 static enum exit_status run(const struct options *options)
 {
     struct measurement *loaded[MOST_FILES] = {NULL};
     bool all_loaded = true;
     if (options->file_count == 0)
         return command_misused(&show_command, "name the files to show, such as artifacts/*.json");
+    if (options->every_seconds > 0)
+        return print_drift(options);
     if (options->as_json && (options->file_count > 1 || options->as_markdown))
         return command_misused(&show_command, "--json takes one file, and no --markdown");
     for (size_t i = 0; i < options->file_count; i++) {
@@ -41,11 +61,13 @@ static enum exit_status run(const struct options *options)
 const struct command show_command = {
     .name = "show",
     .help =
-        "Usage: framemon show [--markdown | --json] FILE...\n"
-        "Prints one artifact's summary, or several side by side with ratios to the first.\n"
+        "Usage: framemon show [--markdown | --json] [--every TIME] FILE...\n"
+        "Prints one file's summary, or several side by side with ratios to the first.\n"
+        "A file is an artifact, a recording, or another tool's capture.\n"
         "\n"
         "  --markdown  as Markdown\n"
         "  --json      one file, as an artifact\n"
+        "  --every 60s a recording's drift, a row for each period\n"
         "\n"
         "Examples:\n"
         "  framemon show artifacts/*-bench-*.json\n"

@@ -3,6 +3,7 @@
 
 #include "commands/commands.h"
 #include "headless/headless.h"
+#include "recording/recording.h"
 
 enum { MOST_RESTARTS = 10, LATE_FACTS_PATIENCE_MS = 1000, LATE_FACTS_FRAMES = 10 };
 
@@ -113,6 +114,8 @@ static void on_tick(struct headless *headless)
 static void on_cut_short(struct headless *headless)
 {
     struct snapshot *snapshot = (struct snapshot *)headless;
+    if (snapshot->stretch_count == 0 && session_is_settled(&headless->session))
+        start_measuring(snapshot); /* the program ran from start to end between two ticks */
     extend_span(snapshot);
     if (snapshot->frames >= FEWEST_FRAMES)
         save(snapshot);
@@ -122,15 +125,45 @@ static void on_cut_short(struct headless *headless)
                 snapshot->frames);
 }
 
+static enum exit_status snapshot_of_file(const struct options *options)
+{
+    char problem[PROBLEM_SIZE];
+    struct recording recording;
+    struct recording_cut cut = {options->budget_ns, options->limits_frames ? options->frames : 0};
+    struct headless headless = {0}; /* it delivers, and watches nothing */
+    struct measurement *snapshot = NULL;
+    if ((!options->baseline ||
+         artifact_load_baseline(options->baseline, &headless.session.baseline, problem)) &&
+        recording_load(options->target.file, (struct warm_up){options->skip, INT64_MAX}, &recording,
+                       NULL, problem)) {
+        snapshot = recording_measure(&recording, cut, problem);
+        timeline_destroy(recording.timeline);
+        if (!snapshot)
+            fprintf(stderr, "framemon: %s %s\n", options->target.label, problem);
+    } else {
+        fprintf(stderr, "framemon: %s\n", problem);
+    }
+    if (snapshot && options->tag[0])
+        TEXT_SET(snapshot->tag, "%s", options->tag);
+    enum exit_status status =
+        snapshot ? headless_deliver(&headless, snapshot, options->output, headless_print_snapshot)
+                 : EXIT_FAILED;
+    measurement_destroy(snapshot);
+    baseline_clear(&headless.session.baseline);
+    return status;
+}
+
 static enum exit_status run(const struct options *options)
 {
-    static const struct headless_hooks hooks = {on_tick, on_cut_short, false};
+    static const struct headless_hooks hooks = {.on_tick = on_tick, .on_cut_short = on_cut_short};
     static struct snapshot snapshot; /* too large for the stack */
     char problem[PROBLEM_SIZE];
     if (!file_can_write(options->output, problem)) {
         fprintf(stderr, "framemon: %s\n", problem);
         return EXIT_FAILED;
     }
+    if (options->target.kind == TARGET_FILE)
+        return snapshot_of_file(options);
     /* Room for a gap after every frame, and for all that a fast app sends between two ticks. */
     int64_t capacity = 2 * options->frames + options->skip + 4 * (int64_t)LIVE_CAPACITY;
     return headless_run(&snapshot.headless, options, capacity,
@@ -150,6 +183,6 @@ const struct command snapshot_command = {
         "Examples:\n"
         "  framemon snapshot local --scene covers --tag before\n"
         "  framemon snapshot --pid 4242 -o - | jq '.results[0].interval_ms'\n",
-    .option_groups = OPTIONS_TARGET | OPTIONS_MEASURE,
+    .option_groups = OPTIONS_TARGET | OPTIONS_MEASURE | OPTIONS_OUTPUT,
     .run = run,
 };

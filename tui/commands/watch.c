@@ -21,6 +21,11 @@ static enum exit_status run(const struct options *options)
         return has_screen ? pick_and_watch(options) : devices_run(options);
     if (has_screen)
         return monitor_run(options);
+    if (options->target.kind == TARGET_FILE) {
+        struct options showing = *options;
+        showing.files[showing.file_count++] = options->target.file;
+        return show_command.run(&showing);
+    }
     return options->target.kind == TARGET_LOCAL ? tour_run(options) : lines_run(options);
 }
 
@@ -30,6 +35,8 @@ const struct command watch_command = {
         "Usage: framemon [OPTIONS] [TARGET]   watch frames live; with no target, pick one\n"
         "       framemon snapshot TARGET      save their figures, without a screen\n"
         "       framemon bench TARGET         measure every scene\n"
+        "       framemon record -o F TARGET   save every frame; 'framemon F' replays it\n"
+        "       framemon export FILE          as CSV, a trace or an SVG\n"
         "       framemon show FILE...         print saved figures, side by side\n"
         "       framemon gate BASE NEW        fail when NEW is slower\n"
         "       framemon devices              list what can be watched\n"
@@ -42,6 +49,7 @@ const struct command watch_command = {
         "Examples:\n"
         "  framemon local --scene hitch --set load=2\n"
         "  framemon adb --app com.example.game\n"
+        "  framemon -- glxgears\n"
         "  framemon ssh:pi --baseline before.json\n",
     .option_groups = OPTIONS_TARGET | OPTIONS_TARGET_MAY_LACK,
     .run = run,

@@ -94,7 +94,7 @@ static void write_header(const struct sheet *sheet)
 
 static void put_marks(struct sheet *sheet, int64_t index)
 {
-    char marks[MAX_EVENTS * (sizeof sheet->timeline->events[0].label + sizeof " | ")];
+    char marks[32000]; /* about all that a spreadsheet's cell holds */
     marks[0] = '\0';
     for (const struct event *event = NULL; (event = event_queue_take(&sheet->events, index));) {
         if (event->is_mark)

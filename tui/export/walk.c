@@ -11,25 +11,21 @@ struct span stretch_from(const struct timeline *timeline, int64_t first)
 
 void event_queue_init(struct event_queue *queue, const struct timeline *timeline)
 {
-    *queue = (struct event_queue){.last_index = timeline->count - 1};
-    for (size_t i = 0; i < timeline_event_count(timeline); i++) {
-        const struct event *event = timeline_event(timeline, i);
-        if (event->index < timeline_oldest(timeline))
-            continue;
-        /* They are nearly in order already: only a mark can arrive late. */
-        size_t place = queue->count++;
-        for (; place > 0 && queue->events[place - 1]->index > event->index; place--)
-            queue->events[place] = queue->events[place - 1];
-        queue->events[place] = event;
-    }
+    *queue = (struct event_queue){timeline, 0};
+    while (queue->next < timeline_event_count(timeline) &&
+           timeline_event(timeline, queue->next)->index < timeline_oldest(timeline))
+        queue->next++;
 }
 
 const struct event *event_queue_take(struct event_queue *queue, int64_t index)
 {
-    if (queue->next == queue->count)
+    const struct timeline *timeline = queue->timeline;
+    if (queue->next == timeline_event_count(timeline))
         return NULL;
-    bool is_due = queue->events[queue->next]->index <= index || index == queue->last_index;
-    return is_due ? queue->events[queue->next++] : NULL;
+    const struct event *event = timeline_event(timeline, queue->next);
+    bool is_due = event->index <= index || index == timeline->count - 1;
+    queue->next += is_due;
+    return is_due ? event : NULL;
 }
 
 const char *missed_cause(const struct timeline *timeline, int64_t index, int64_t override_ns,

@@ -10,10 +10,8 @@ struct span stretch_from(const struct timeline *timeline, int64_t first);
 
 /* The events of the held frames, in the order of those frames. It borrows from the timeline. */
 struct event_queue {
+    const struct timeline *timeline;
     size_t next;
-    size_t count;
-    int64_t last_index;
-    const struct event *events[MAX_EVENTS];
 };
 
 void event_queue_init(struct event_queue *queue, const struct timeline *timeline);

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "analysis/describe.h"
 #include "headless/report.h"
@@ -10,8 +11,9 @@ enum { TICK_MS = 20, LINE_MS = 1000, PATIENCE_BEFORE_TELLING_MS = 1000 };
 
 void headless_show_progress(struct headless *headless, const char *line)
 {
-    headless->shows_progress = true;
-    fprintf(stderr, "\r%s\033[K", line);
+    headless->shows_progress = isatty(STDERR_FILENO);
+    if (headless->shows_progress)
+        fprintf(stderr, "\r%s\033[K", line);
 }
 
 void headless_wipe_progress(struct headless *headless)
@@ -71,7 +73,9 @@ static void on_status(void *user)
 {
     struct headless *headless = user;
     const struct link_status *status = link_status(headless->session.link);
-    if (status->phase == LINK_ENDED)
+    if (status->phase == LINK_ENDED && !status->failed && headless->hooks->runs_until_interrupted)
+        headless_finish(headless, EXIT_FINE);
+    else if (status->phase == LINK_ENDED)
         app_failed(headless, status->reason);
 }
 
@@ -140,6 +144,8 @@ enum exit_status headless_run_through_failures(struct headless *headless,
     if (!session_open(&headless->session, &headless->loop.uv, options, capacity, warm_up, &events,
                       headless))
         loop_stop(&headless->loop);
+    else if (hooks->on_start)
+        hooks->on_start(headless);
     loop_run(&headless->loop);
     session_free(&headless->session);
     return headless->status;
@@ -192,8 +198,8 @@ enum exit_status headless_deliver(struct headless *headless, const struct measur
     return saved ? EXIT_FINE : EXIT_FAILED;
 }
 
-static void print_snapshot(FILE *out, const struct headless *headless,
-                           const struct measurement *snapshot)
+void headless_print_snapshot(FILE *out, const struct headless *headless,
+                             const struct measurement *snapshot)
 {
     report_results(out, snapshot, &headless->session.baseline);
 }
@@ -210,7 +216,7 @@ enum exit_status headless_save(struct headless *headless, const struct result *r
     for (size_t i = 0; i < problems->count; i++)
         *problem_add(&snapshot->problems, "", "") = problems->items[i];
     enum exit_status status =
-        headless_deliver(headless, snapshot, session->options->output, print_snapshot);
+        headless_deliver(headless, snapshot, session->options->output, headless_print_snapshot);
     measurement_destroy(snapshot);
     return status;
 }

@@ -13,7 +13,8 @@ struct headless_hooks {
     /* The end has come from outside: a signal, the timeout, or the link's end. It may save what
      * there is. The exit status is decided already. Optional. */
     void (*on_cut_short)(struct headless *headless);
-    bool runs_until_interrupted; /* so a signal is no failure */
+    bool runs_until_interrupted; /* so a signal, or a program's own end, is no failure */
+    void (*on_start)(struct headless *headless); /* once the link is open. Optional */
 };
 
 /* The link has ended, or no frame has come in time. True when the command carries on. */
@@ -64,6 +65,9 @@ enum exit_status headless_deliver(struct headless *headless, const struct measur
                                   const char *output,
                                   void (*print)(FILE *out, const struct headless *headless,
                                                 const struct measurement *measurement));
+
+void headless_print_snapshot(FILE *out, const struct headless *headless,
+                             const struct measurement *snapshot);
 
 /* Delivers a snapshot of these results, with these problems beside those that it finds. */
 enum exit_status headless_save(struct headless *headless, const struct result *results,

@@ -75,7 +75,7 @@ static void on_cut_short(struct headless *headless)
 
 enum exit_status tour_run(const struct options *options)
 {
-    static const struct headless_hooks hooks = {on_tick, on_cut_short, false};
+    static const struct headless_hooks hooks = {.on_tick = on_tick, .on_cut_short = on_cut_short};
     static struct tour tour; /* too large for the stack */
     return headless_run(&tour.headless, options, LIVE_CAPACITY, LIVE_WARM_UP, &hooks);
 }

@@ -1,5 +1,6 @@
 #include <inttypes.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/describe.h"
@@ -141,4 +142,30 @@ void action_save_snapshot(struct monitor *monitor, const char *tag)
     }
     baseline_set(&monitor->session.baseline, tag[0] ? tag : path, &result);
     monitor_notify(monitor, COLOUR_GOOD, "saved %s", path);
+}
+
+void action_save_frames(struct monitor *monitor)
+{
+    const struct timeline *timeline = monitor_timeline(monitor);
+    const struct options *options = monitor->session.options;
+    struct recording_label label =
+        recording_label_now(options->target.kind, options->tag, monitor->view.budget_override_ns);
+    char stem[STEM_SIZE];
+    char path[PATH_SIZE];
+    char problem[PROBLEM_SIZE] = "cannot save: out of memory";
+    char *text = NULL;
+    size_t size = 0;
+    if (timeline->count == 0) {
+        monitor_notify(monitor, COLOUR_WARNING, "there are no frames to save yet");
+        return;
+    }
+    FILE *memory = open_memstream(&text, &size);
+    bool made = memory && recording_write(memory, timeline, &label);
+    made = memory && fclose(memory) == 0 && made;
+    artifact_stem(&timeline->app, label.target_kind, "frames", label.tag, label.created, stem);
+    if (made && file_write_new(stem, RECORDING_EXTENSION, text, path, problem))
+        monitor_notify(monitor, COLOUR_GOOD, "saved %s", path);
+    else
+        monitor_notify(monitor, COLOUR_MISSED, "%s", problem);
+    free(text);
 }

@@ -7,30 +7,6 @@
 
 enum { PANEL_PAGE_ROWS = 10, CONTROL_L = 0x0c, CONTROL_U = 0x15 };
 
-/* False when there is nothing to pause on. */
-static bool freeze(struct monitor *monitor)
-{
-    if (monitor->frozen)
-        return true;
-    if (monitor->session.timeline->count > 0)
-        monitor->frozen = timeline_copy(monitor->session.timeline);
-    if (!monitor->frozen) {
-        monitor_notify(monitor, COLOUR_WARNING, "there are no frames to look at yet");
-        return false;
-    }
-    view_pause(&monitor->view, monitor->frozen);
-    monitor->figures_are_stale = true;
-    return true;
-}
-
-static void resume(struct monitor *monitor)
-{
-    timeline_destroy(monitor->frozen);
-    monitor->frozen = NULL;
-    monitor->view.paused = false;
-    monitor->figures_are_stale = true;
-}
-
 static void jump_to_missed(struct monitor *monitor, int step)
 {
     struct view *view = &monitor->view;
@@ -39,8 +15,8 @@ static void jump_to_missed(struct monitor *monitor, int step)
     int64_t index = timeline_find_missed(timeline, from, step, view->budget_override_ns);
     if (index < 0)
         monitor_notify(monitor, COLOUR_DIM, "no %s missed frame", step < 0 ? "earlier" : "later");
-    else if (freeze(monitor))
-        view_go_to(view, monitor->frozen, index);
+    else if (monitor_pause(monitor))
+        view_go_to(view, monitor_timeline(monitor), index);
 }
 
 static void next_budget(struct monitor *monitor)
@@ -63,7 +39,11 @@ static void next_budget(struct monitor *monitor)
 
 static void reset_statistics(struct monitor *monitor)
 {
-    resume(monitor);
+    if (monitor->replay.frame_count > 0) {
+        monitor_notify(monitor, COLOUR_WARNING, "a file's figures are of its whole stretches");
+        return;
+    }
+    monitor_resume(monitor);
     timeline_reset_window(monitor->session.timeline);
     monitor_notify(monitor, COLOUR_PLAIN, "statistics reset");
 }
@@ -81,7 +61,7 @@ static void open_panel(struct monitor *monitor, enum panel_kind panel)
         monitor_notify(monitor, COLOUR_WARNING, "there are no settings to list");
     } else {
         if (panel == PANEL_SCENES || panel == PANEL_SETTINGS) /* these are about the app as it is */
-            resume(monitor);
+            monitor_resume(monitor);
         monitor->view.panel = panel;
         monitor->view.panel_row =
             panel == PANEL_SCENES && scene ? (int)(scene - timeline->app.scenes) : 0;
@@ -203,18 +183,25 @@ static bool handle_inspecting(struct monitor *monitor, int32_t key)
     };
     for (size_t i = 0; i < COUNT_OF(moves); i++) {
         if (moves[i].key == key) {
-            if (freeze(monitor))
-                view_move(&monitor->view, monitor->frozen, moves[i].columns);
+            if (monitor_pause(monitor))
+                view_move(&monitor->view, monitor_timeline(monitor), moves[i].columns);
             return true;
         }
     }
     if (key == ',' || key == '<' || key == '.' || key == '>')
         jump_to_missed(monitor, key == ',' || key == '<' ? -1 : 1);
-    else if (key == KEY_PRESS_ENTER && freeze(monitor))
+    else if (key == KEY_PRESS_ENTER && monitor_pause(monitor))
         open_panel(monitor, PANEL_FRAME);
     else
         return false;
     return true;
+}
+
+static void agree_to_install(struct monitor *monitor)
+{
+    if (!link_agree(monitor->session.link))
+        monitor_notify(monitor, COLOUR_WARNING,
+                       "I installs the scenes on an Android device where no app has the runtime");
 }
 
 /* The keys that change the app. They resume, or their effect would not be seen. */
@@ -232,9 +219,12 @@ static bool handle_steering(struct monitor *monitor, int32_t key)
         action_step_setting(monitor, "in_flight", 1, true);
     else if (key == 'R')
         link_restart(monitor->session.link);
+    else if (key == 'I')
+        agree_to_install(monitor);
     else
         return false;
-    resume(monitor);
+    if (monitor->frozen)
+        monitor_resume(monitor);
     return true;
 }
 
@@ -246,9 +236,9 @@ static void handle_viewing(struct monitor *monitor, int32_t key)
     case ' ':
     case KEY_PRESS_ESCAPE:
         if (view->paused)
-            resume(monitor);
+            monitor_resume(monitor);
         else if (key == ' ')
-            freeze(monitor);
+            monitor_pause(monitor);
         break;
     case KEY_PRESS_TAB:
     case KEY_PRESS_BACK_TAB:
@@ -273,6 +263,9 @@ static void handle_viewing(struct monitor *monitor, int32_t key)
     case 'S':
         view->asking_tag = true;
         view->tag[0] = '\0';
+        break;
+    case 'w':
+        action_save_frames(monitor);
         break;
     case 'c':
         baseline_clear(&monitor->session.baseline);

@@ -1,13 +1,12 @@
 #include "monitor/monitor.h"
 
-#include <poll.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "screen/terminal.h"
-
-enum { REDRAW_MS = 33, FIGURES_MS = 250, NOTICE_MS = 8000, MOST_KEYS_AT_ONCE = 256 };
+enum { REDRAW_MS = 33, FIGURES_MS = 250, NOTICE_MS = 8000 };
 
 static uint64_t now_ms(const struct monitor *monitor)
 {
@@ -21,8 +20,34 @@ const struct timeline *monitor_timeline(const struct monitor *monitor)
 
 struct span monitor_span(const struct monitor *monitor)
 {
-    return monitor->frozen ? timeline_span_around(monitor->frozen, monitor->view.cursor)
-                           : timeline_window(monitor->session.timeline);
+    const struct timeline *timeline = monitor_timeline(monitor);
+    return monitor->view.paused ? timeline_span_around(timeline, monitor->view.cursor)
+                                : timeline_window(timeline);
+}
+
+bool monitor_pause(struct monitor *monitor)
+{
+    struct timeline *live = monitor->session.timeline;
+    if (monitor->view.paused)
+        return true;
+    if (monitor->replay.frame_count > 0)
+        replay_pause(&monitor->replay, live, &monitor->view);
+    else if (live->count > 0 && (monitor->frozen = timeline_copy(live)))
+        view_pause(&monitor->view, monitor->frozen);
+    else
+        monitor_notify(monitor, COLOUR_WARNING, "there are no frames to look at yet");
+    monitor->figures_are_stale = true;
+    return monitor->view.paused;
+}
+
+void monitor_resume(struct monitor *monitor)
+{
+    if (monitor->view.paused && monitor->replay.frame_count > 0)
+        replay_play(&monitor->replay, monitor->session.timeline, &monitor->view, now_ms(monitor));
+    timeline_destroy(monitor->frozen);
+    monitor->frozen = NULL;
+    monitor->view.paused = false;
+    monitor->figures_are_stale = true;
 }
 
 void monitor_notify(struct monitor *monitor, enum colour colour, const char *format, ...)
@@ -42,10 +67,10 @@ static bool figures_are_due(const struct monitor *monitor)
     const struct timeline *timeline = monitor_timeline(monitor);
     if (monitor->figures_are_stale)
         return true;
-    if (monitor->frozen || timeline->count == monitor->figures_end)
+    if (monitor->view.paused || timeline->count == monitor->figures_end)
         return false;
     uint64_t period_ms = (uint64_t)larger(monitor->result.summary.frames / 64, FIGURES_MS);
-    return timeline->window_first > monitor->figures_span.first ||
+    return timeline->window_first >= monitor->figures_span.end ||
            now_ms(monitor) - monitor->figures_at_ms >= period_ms;
 }
 
@@ -62,8 +87,9 @@ static void take_figures(struct monitor *monitor)
     monitor->figures_are_stale = false;
 }
 
-static void redraw(struct monitor *monitor)
+static void redraw(void *user)
 {
+    struct monitor *monitor = user;
     const struct session *session = &monitor->session;
     if (figures_are_due(monitor))
         take_figures(monitor);
@@ -76,15 +102,17 @@ static void redraw(struct monitor *monitor)
         .output = link_output(session->link),
         .target_label = session->options->target.label,
         .now_ms = (int64_t)now_ms(monitor),
+        .is_local = session->options->target.kind == TARGET_LOCAL ||
+                    session->options->target.kind == TARGET_COMMAND,
     };
     monitor->must_draw = false;
     monitor->drawn_messages = session->messages;
-    if (!terminal_prepare(&monitor->grid))
+    if (!terminal_prepare(&monitor->console.grid))
         return;
     if (monitor->view.panel == PANEL_ARTIFACTS)
-        monitor->view.sheet = shelf_sheet(&monitor->shelf, monitor->grid.width);
-    screen_draw(&monitor->grid, &picture, &monitor->view);
-    terminal_show(&monitor->grid);
+        monitor->view.sheet = shelf_sheet(&monitor->shelf, monitor->console.grid.width);
+    screen_draw(&monitor->console.grid, &picture, &monitor->view);
+    terminal_show(&monitor->console.grid);
 }
 
 static void on_tick(void *user)
@@ -94,7 +122,12 @@ static void on_tick(void *user)
         monitor->view.notice[0] = '\0';
         monitor->must_draw = true;
     }
-    bool has_news = !monitor->frozen && monitor->session.messages != monitor->drawn_messages;
+    if (monitor->replay.frame_count > 0 && !monitor->view.paused) {
+        monitor->must_draw |= replay_advance(&monitor->replay, monitor->session.timeline,
+                                             &monitor->view, now_ms(monitor));
+        monitor->figures_are_stale |= monitor->view.paused;
+    }
+    bool has_news = !monitor->view.paused && monitor->session.messages != monitor->drawn_messages;
     if (monitor->must_draw || has_news || figures_are_due(monitor))
         redraw(monitor);
 }
@@ -103,57 +136,29 @@ void monitor_quit(struct monitor *monitor)
 {
     if (monitor->loop.stopped)
         return;
-    uv_close((uv_handle_t *)&monitor->keyboard, NULL);
-    terminal_close();
+    console_close(&monitor->console);
     session_stop(&monitor->session);
     loop_stop(&monitor->loop);
 }
 
-static bool has_hung_up(int fd)
+static void on_hang_up(void *monitor)
 {
-    struct pollfd terminal = {.fd = fd, .events = POLLIN};
-    return poll(&terminal, 1, 0) > 0 && (terminal.revents & (POLLHUP | POLLERR));
+    monitor_quit(monitor);
 }
 
-static void on_keyboard(uv_poll_t *handle, int status, int events)
+static void on_key(void *monitor, int32_t key)
 {
-    (void)events;
-    struct monitor *monitor = handle->data;
-    if (status < 0 || has_hung_up(monitor->keyboard_fd)) {
-        monitor_quit(monitor);
-        return;
-    }
-    for (int count = 0; count < MOST_KEYS_AT_ONCE && !monitor->loop.stopped; count++) {
-        int32_t key = terminal_read_key();
-        if (key == KEY_PRESS_NONE)
-            break;
-        keys_handle(monitor, key);
-    }
-    if (!monitor->loop.stopped)
-        redraw(monitor);
+    keys_handle(monitor, key);
 }
 
 static void on_signal(void *user, int number)
 {
     struct monitor *monitor = user;
-    switch (number) {
-    case SIGTSTP:
-        terminal_leave();
-        link_signal(monitor->session.link, SIGTSTP);
-        raise(SIGSTOP);
-        break;
-    case SIGCONT:
-        link_signal(monitor->session.link, SIGCONT);
-        terminal_return();
-        break;
-    case SIGWINCH:
-        terminal_resize();
-        break;
-    default:
-        monitor_quit(monitor);
-        return;
-    }
+    if (number == SIGTSTP || number == SIGCONT)
+        link_signal(monitor->session.link, number);
     monitor->must_draw = true;
+    if (!console_handle_signal(number))
+        monitor_quit(monitor);
 }
 
 static void on_status(void *user)
@@ -183,24 +188,21 @@ static void on_complaint(void *user, const char *text, bool is_refusal)
 
 static bool open_screen(struct monitor *monitor)
 {
-    /* Taken before ncurses starts, which then leaves them to us. */
-    loop_watch_signal(&monitor->loop, SIGWINCH);
-    loop_watch_signal(&monitor->loop, SIGTSTP);
-    loop_watch_signal(&monitor->loop, SIGCONT);
-    monitor->keyboard_fd = terminal_open();
-    if (monitor->keyboard_fd < 0)
+    const struct recording *file = &monitor->session.file;
+    monitor->console = (struct console){on_key, redraw, on_hang_up, monitor, .is_open = false};
+    if (!console_open(&monitor->console, &monitor->loop))
         return false;
-    if (uv_poll_init(&monitor->loop.uv, &monitor->keyboard, monitor->keyboard_fd) != 0) {
-        terminal_close();
-        return false;
+    if (file->timeline) {
+        replay_open(&monitor->replay, file->timeline, &monitor->view);
+        if (!monitor->view.budget_override_ns)
+            monitor->view.budget_override_ns = file->label.budget_ns;
+        monitor_notify(monitor, COLOUR_WARNING, "%s", file->flaw);
     }
-    monitor->keyboard.data = monitor;
-    uv_poll_start(&monitor->keyboard, UV_READABLE, on_keyboard);
     redraw(monitor);
     return true;
 }
 
-enum exit_status monitor_run(const struct options *options)
+static enum exit_status run(const struct options *options)
 {
     static const struct session_events events = {on_status, on_complaint};
     struct monitor monitor = {.view.budget_override_ns = options->budget_ns,
@@ -224,7 +226,30 @@ enum exit_status monitor_run(const struct options *options)
         status = session_report_failure(&monitor.session, monitor.failure);
     timeline_destroy(monitor.frozen);
     shelf_close(&monitor.shelf);
-    grid_free(&monitor.grid);
     session_free(&monitor.session);
+    return status;
+}
+
+/* A program's own output cannot share the screen, so it goes to a file, which stays if it has any.
+ */
+enum exit_status monitor_run(const struct options *given)
+{
+    if (!given->target.command)
+        return run(given);
+    struct options options = *given;
+    char log_path[PATH_SIZE];
+    const char *folder = text_from_environment("TMPDIR");
+    TEXT_SET(log_path, "%s/framemon-output-XXXXXX", folder ? folder : "/tmp");
+    int log_fd = mkstemp(log_path);
+    options.target.output_fd = max_int(log_fd, 0);
+    fcntl(log_fd, F_SETFD, FD_CLOEXEC);
+    enum exit_status status = run(&options);
+    if (log_fd < 0)
+        return status;
+    if (lseek(log_fd, 0, SEEK_END) > 0)
+        fprintf(stderr, "framemon: the program's output is in %s\n", log_path);
+    else
+        unlink(log_path);
+    close(log_fd);
     return status;
 }

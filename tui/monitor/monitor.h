@@ -2,7 +2,9 @@
 #pragma once
 
 #include "loop.h"
+#include "monitor/replay.h"
 #include "monitor/shelf.h"
+#include "screen/console.h"
 #include "screen/screen.h"
 #include "session.h"
 
@@ -20,12 +22,11 @@ struct asked {
 struct monitor {
     struct loop loop;
     struct session session;
-    uv_poll_t keyboard;
-    int keyboard_fd;
-    struct grid grid;
+    struct console console;
     struct view view;
     struct timeline *frozen; /* owned; what is shown while paused, as frames go on arriving */
-    struct shelf shelf;      /* owned */
+    struct replay replay;
+    struct shelf shelf; /* owned */
 
     struct result result;
     struct span figures_span;
@@ -50,6 +51,10 @@ void monitor_notify(struct monitor *monitor, enum colour colour, const char *for
     PRINTF_LIKE(3);
 void monitor_quit(struct monitor *monitor);
 
+/* False when there is nothing to pause on. */
+bool monitor_pause(struct monitor *monitor);
+void monitor_resume(struct monitor *monitor);
+
 /* keys.c */
 void keys_handle(struct monitor *monitor, int32_t key);
 
@@ -60,3 +65,4 @@ void action_toggle_mode(struct monitor *monitor);
 void action_step_setting(struct monitor *monitor, const char *name, int step, bool wraps);
 void action_step_load(struct monitor *monitor, int step);
 void action_save_snapshot(struct monitor *monitor, const char *tag);
+void action_save_frames(struct monitor *monitor);

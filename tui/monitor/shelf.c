@@ -7,6 +7,7 @@
 #include <sys/stat.h>
 
 #include "artifacts/artifact.h"
+#include "recording/recording.h"
 
 static int newest_first(const void *a, const void *b)
 {
@@ -23,8 +24,9 @@ static void add_file(struct shelf *shelf, const char *name)
     struct stat facts;
     const char *extension = strrchr(name, '.');
     TEXT_SET(path, ARTIFACTS_FOLDER "/%s", name);
-    if (!extension || strcmp(extension, ".json") != 0 || stat(path, &facts) != 0 ||
-        !S_ISREG(facts.st_mode))
+    if (!extension ||
+        (strcmp(extension, ".json") != 0 && strcmp(extension, RECORDING_EXTENSION) != 0) ||
+        stat(path, &facts) != 0 || !S_ISREG(facts.st_mode))
         return;
     struct shelf_file *grown = realloc(shelf->files, (shelf->file_count + 1) * sizeof *grown);
     if (!grown)

@@ -73,8 +73,8 @@ static void add_surface(struct bar_items *bar, const struct frame_state *state)
         TEXT_APPEND(item->text, "%s%s", item->text[0] ? " @ " : "",
                     describe_refresh(state->refresh_ns).text);
     item = add_item(bar, NEED_PACING);
-    if (strcmp(state->interval_source, "display") == 0) {
-        TEXT_SET(item->text, "as displayed");
+    if (state->is_sampled || strcmp(state->interval_source, "display") == 0) {
+        TEXT_SET(item->text, state->is_sampled ? "sampled" : "as displayed");
         return;
     }
     TEXT_SET(item->text, "%s%s", describe_pacing(state).text,

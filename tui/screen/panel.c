@@ -46,15 +46,15 @@ static void fill_help(struct panel *panel, const struct picture *picture)
         {"↑ ↓  o", "load up and down; the list of settings"},
         {"m  f  b", "paced or uncapped; frames in flight; the budget"},
         {"s  S", "save a snapshot and compare with it; S asks for a tag"},
-        {"a", "list artifacts/, and compare the files chosen there"},
+        {"w  a", "save the frames held; list artifacts/ and compare"},
         {"r  c", "reset the statistics; clear the baseline"},
         {"tab", "the next view: overlaid, lanes, pipeline"},
         {"+ -  0", "zoom in and out; the whole run"},
         {"space", "pause and resume"},
         {"← →  enter", "inspect a frame; all about it (also PgUp PgDn Home End)"},
         {", .", "the previous and the next missed frame"},
-        {"i  O", "the device and its timers; the output of the scenes"},
-        {"R  q", "reconnect, or start the scenes again; quit"},
+        {"i  O", "the device and its timers; the program's last output"},
+        {"R  q", "reconnect, or start the program again; quit"},
         {"", ""},
         {"_", "the budget; a frame over 1.5 budgets is missed"},
         {"▲  ┊  ?", "a clipped bar; a gap; a frame without GPU time"},
@@ -63,7 +63,7 @@ static void fill_help(struct panel *panel, const struct picture *picture)
     TEXT_SET(panel->title, "keys");
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         add_row(panel, keys[i][0], "%s", keys[i][1]);
-    if (picture->output && picture->timeline->app.pid != UNKNOWN)
+    if (picture->is_local && picture->timeline->app.pid != UNKNOWN)
         add_row(panel, "", "from another shell: framemon snapshot --pid %" PRId64,
                 picture->timeline->app.pid);
 }
@@ -150,7 +150,7 @@ static void fill_frame(struct panel *panel, const struct picture *picture, const
 
 static void fill_output(struct panel *panel, const struct output_tail *output)
 {
-    TEXT_SET(panel->title, "the last output of the scenes");
+    TEXT_SET(panel->title, "the program's last output");
     for (size_t i = 0; output && i < output_tail_count(output); i++)
         output_tail_line(output, i, add_row(panel, "", " ")->text);
     if (panel->row_count == 0)

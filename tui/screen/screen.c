@@ -67,7 +67,8 @@ static size_t hints_of(const struct picture *picture, const struct view *view, s
         return count;
     }
     if (view->paused) {
-        hints[count++] = (struct hint){"space", "resume"};
+        hints[count++] =
+            (struct hint){"space", picture->link->phase == LINK_FILE ? "play" : "resume"};
         hints[count++] = (struct hint){"←→", "frame"};
         hints[count++] = (struct hint){", .", "missed"};
         hints[count++] = (struct hint){"+/-", "zoom"};
@@ -109,9 +110,7 @@ static void draw_hints(struct grid *grid, struct rect area, const struct picture
         room -= i < first_kept ? hint_width(grid, hints[i]) : 0;
         if (i < first_kept && room < 0)
             continue;
-        line_put(&line, PLAIN, " ");
-        line_put(&line, INVERSE, " %s ", hints[i].key);
-        line_put(&line, PLAIN, " %s", hints[i].action);
+        line_put_hint(&line, hints[i].key, hints[i].action);
     }
 }
 

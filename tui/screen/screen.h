@@ -17,6 +17,7 @@ struct picture {
     const struct output_tail *output; /* of the program that the viewer started, or NULL */
     const char *target_label;
     int64_t now_ms; /* any steady clock, for the scales */
+    bool is_local;  /* the app is one that the viewer started on this machine */
 };
 
 /* Fills a blank grid. Of the view it changes only what view.h says it keeps, and `panel_row`,

@@ -14,6 +14,10 @@ void show_summary(const struct page *page, const struct measurement *measurement
 void show_comparison(const struct page *page, struct measurement *const *measurements,
                      size_t count);
 
+/* drift.c: a row for each period of each stretch of a whole file's timeline. */
+void show_drift(const struct page *page, const struct timeline *timeline, int64_t budget_ns,
+                int64_t period_us);
+
 /* notes.c: what both of those, and the gate, say in words. */
 
 /* Its device, app and time, after `lead`. */

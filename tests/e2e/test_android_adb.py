@@ -1,0 +1,42 @@
+"""The real APK and layer, from `./dev android`, installed and watched through the real adb."""
+
+import zipfile
+
+from android_harness import ACTIVITY, ANDROID, APK, LAYER_APP
+from fake_adbd import AdbCase, Device
+from terminal import Terminal
+
+GAME = "com.example.game"
+
+
+class ThroughAdb(AdbCase):
+    def setUp(self) -> None:
+        super().setUp()
+        self.environment |= {"FRAMEMON_ANDROID": str(ANDROID), "LIBGL_ALWAYS_SOFTWARE": "1"}
+
+    def test_the_apks_own_library_is_watched_and_steered(self) -> None:
+        with zipfile.ZipFile(APK) as apk:
+            library = apk.extract("lib/x86_64/libframemon_scenes.so", self.folder)
+        apps = {"dev.framemon.scenes": {"command": [ACTIVITY, library]}}
+        device = self.plug_in(Device(self, apps))
+        terminal = Terminal(self).watch("adb", "--install")
+        terminal.expect(r"covers 1/(.|\n)*■ gpu( +\d+\.\d+){5}")
+        self.assertEqual((device.home / "installed.apk").read_bytes(), APK.read_bytes())
+        terminal.press("n")
+        terminal.expect("fill_blend 2/")
+        (device.home / "stdin").write_text("home\n")
+        terminal.expect("● no frames(.|\n)*not in front")
+        (device.home / "stdin").write_text("return\n")
+        terminal.expect("● live")
+        terminal.press("q")
+        self.assertEqual(terminal.exit_status(), 0)
+
+    def test_the_layer_that_was_pushed_gives_all_three_bars(self) -> None:
+        device = Device(self, {})
+        pushed = device.home / "data" / GAME / "libframemon_layer.so"
+        device.change(apps={GAME: {"command": ["sleep", "600"], "with_layer": [LAYER_APP, pushed]}})
+        self.plug_in(device)
+        result = self.snapshot("adb", "--app", GAME, "--layer", "--frames", 30)["results"][0]
+        self.assertEqual((result["interval_source"], result["cpu_source"]), ("swap", "thread"))
+        self.assertGreater(min(result["cpu_ms"]["p50"], result["gpu_ms"]["p50"]), 0)
+        self.assertEqual(device.settings(), {})

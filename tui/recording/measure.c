@@ -1,0 +1,70 @@
+#include <inttypes.h>
+
+#include "artifacts/artifact.h"
+#include "recording/recording.h"
+#include "text.h"
+
+static struct span cut_stretch(const struct timeline *timeline, uint32_t stretch,
+                               int64_t most_frames)
+{
+    struct span span = timeline_stretch_span(timeline, stretch);
+    int64_t frames = 0;
+    for (int64_t index = span.first; most_frames > 0 && index < span.end; index++) {
+        frames += frame_counts(timeline_frame(timeline, index));
+        if (frames == most_frames)
+            span.end = index + 1;
+    }
+    return span;
+}
+
+static void describe_source(const struct recording *recording, struct measurement *measurement)
+{
+    const struct recording_label *label = &recording->label;
+    artifact_stamp(measurement);
+    if (label->created[0])
+        TEXT_SET(measurement->created, "%s", label->created);
+    TEXT_SET(measurement->target_kind, "%s", label->target_kind);
+    TEXT_SET(measurement->tag, "%s", label->tag);
+    measurement->app = recording->timeline->app;
+    measurement->gpu = recording->timeline->gpu;
+    gpu_find_problems(&measurement->gpu, &measurement->problems);
+    if (recording->flaw[0]) {
+        struct problem *problem = problem_add(&measurement->problems, "input_skipped", "");
+        TEXT_SET(problem->detail, "%s", recording->flaw);
+    }
+}
+
+struct measurement *recording_measure(const struct recording *recording, struct recording_cut cut,
+                                      char problem[PROBLEM_SIZE])
+{
+    const struct timeline *timeline = recording->timeline;
+    struct measurement *measurement = measurement_create();
+    snprintf(problem, PROBLEM_SIZE, "is too large for the memory that is left");
+    if (!measurement)
+        return NULL;
+    describe_source(recording, measurement);
+    measurement->budget_override_ns = cut.budget_ns ? cut.budget_ns : recording->label.budget_ns;
+    for (uint32_t stretch = 0; stretch < timeline->stretch_count; stretch++) {
+        struct result result;
+        result_of(timeline, cut_stretch(timeline, stretch, cut.most_frames),
+                  measurement->budget_override_ns, SUMMARY_DETAILS, &result);
+        if (result.summary.frames == 0)
+            continue;
+        result_find_problems(&result, &measurement->problems);
+        if (!measurement_add_result(measurement, &result)) {
+            struct problem *left = problem_add(&measurement->problems, "input_skipped", "");
+            TEXT_SET(left->detail, "only the first %zu stretches are measured",
+                     measurement->series_count);
+            break;
+        }
+    }
+    if (measurement->series_count > 0)
+        return measurement;
+    snprintf(problem, PROBLEM_SIZE,
+             "has too few frames: all %" PRId64
+             " are warm-up. 'framemon snapshot --skip 0' counts "
+             "them",
+             timeline->count);
+    measurement_destroy(measurement);
+    return NULL;
+}
