@@ -181,7 +181,7 @@ class Trouble(Case):
         address = self.timed_app().address
         cases = {
             ("snapshot",): "name a target",
-            ("nonsense",): "the targets are",
+            ("nonsense",): "The targets are",
             ("tcp:host",): "tcp:HOST:PORT",
             ("local", "--size", "9"): "WIDTHxHEIGHT",
             ("local", "--frames", "9"): "framemon snapshot",
