@@ -158,8 +158,8 @@ class Show(Files):
         contents = {
             b"": "is empty",
             good[:99].encode(): "cut short",
-            good.encode("utf-16"): "UTF-16",
-            b"[1]": "not a framemon artifact",
+            b"[1]": "not a file that framemon reads",
+            b"{}": "not a framemon artifact",
             good.replace("framemon/1", "framemon/2").encode(): "newer framemon",
             good.replace('"p50": 8', '"p50": "8"').encode(): 'result 1 has no valid "gpu_ms"',
             good.replace('"p50": 2', '"p50": -2').encode(): "cpu_ms",

@@ -197,7 +197,7 @@ class Replay(RecordingCase):
         terminal = Terminal(self).watch("r")
         terminal.expect(r"○ replay(.|\n)*0 missed of 2969")
         terminal.press("Space")
-        terminal.expect(r"missed of \d{2,3} (.|\n)*space +pause")
+        terminal.expect(r"missed of \d+$(.|\n)*space +pause")
         terminal.press("Space", "End")
         terminal.expect(r"^ second(.|\n)*50\.0 fps")
         terminal.press("s")

@@ -173,7 +173,7 @@ static void judge_problems(struct gate *gate)
             show_problem(&gate->warnings, WARNING, problem); /* those two are in the judgement */
         }
     }
-    if (!gate->now->suite.is_complete && gate->rendering_problems == 0) {
+    if (gate->now->is_suite && !gate->now->suite.is_complete && gate->rendering_problems == 0) {
         gate->rendering_problems++;
         page_note(&gate->findings, "failed: the suite of %s never finished", gate->new_path);
     }
