@@ -43,6 +43,23 @@ if(ANDROID AND NOT FRAMEMON_RUNTIME_ONLY)
     target_link_libraries(framemon_layer PRIVATE framemon_inject)
 endif()
 
+# The preload library finds libc's dlsym with dlvsym, which is glibc's.
+include(CheckSymbolExists)
+check_symbol_exists(__GLIBC__ features.h FRAMEMON_HAS_GLIBC)
+if(FRAMEMON_HAS_GLIBC AND NOT ANDROID AND NOT FRAMEMON_RUNTIME_ONLY)
+    add_library(framemon_preload MODULE
+        inject/preload/dlsym.c inject/preload/egl.c inject/preload/glx.c inject/preload/hook.c
+        inject/preload/libraries.c inject/preload/process.c inject/preload/watch.c)
+    target_link_libraries(framemon_preload PRIVATE framemon_inject ${CMAKE_DL_LIBS})
+    # Its copy of the runtime stays hidden, or it would replace a program's libframemon.so.
+    target_link_options(framemon_preload PRIVATE LINKER:--exclude-libs,ALL)
+    set_target_properties(framemon_preload PROPERTIES
+        C_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    set_source_files_properties(inject/preload/dlsym.c PROPERTIES
+        COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all") # the file says why
+    install(TARGETS framemon_preload DESTINATION ${CMAKE_INSTALL_LIBDIR}/framemon)
+endif()
+
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/framemon)
 write_basic_package_version_file(framemon-config-version.cmake COMPATIBILITY AnyNewerVersion)

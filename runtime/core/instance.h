@@ -69,6 +69,17 @@ struct framemon {
  * returns and ends it at the next, so CPU time is what the thread ran, without its sleeps. */
 framemon *fm_open_between_swaps(const framemon_options *options);
 
+/* In a forked child: lets go of the parent's handles and sockets. They must not be used again. */
+void fm_abandon_after_fork(void);
+
+/* Sends what is left, for at most 200 ms, when the process is about to end without its destructors.
+ * Safe in a signal handler and after vfork. */
+void fm_drain_before_abrupt_exit(void);
+
+/* Exported by the preload library. Every copy of the runtime calls it as it opens, whether shared
+ * or static, so that a program which reports its own frames is counted once. */
+FRAMEMON_API void framemon_preload_stand_down(void);
+
 /* control.c */
 void fm_control_init(framemon *fm);
 bool fm_control_apply_commands(framemon *fm);

@@ -32,6 +32,24 @@ __attribute__((destructor)) static void drain_at_exit(void)
     }
 }
 
+void fm_drain_before_abrupt_exit(void)
+{
+    for (size_t i = 0; i < FM_COUNT(open_handles); i++) {
+        framemon *fm = atomic_load(&open_handles[i]);
+        if (fm && fm->server.pid == getpid() && replace_handle(fm, NULL))
+            fm_server_drain(&fm->server);
+    }
+}
+
+void fm_abandon_after_fork(void)
+{
+    for (size_t i = 0; i < FM_COUNT(open_handles); i++) {
+        framemon *fm = atomic_exchange(&open_handles[i], NULL);
+        if (fm)
+            fm_server_abandon(&fm->server);
+    }
+}
+
 static framemon_options widen_options(const framemon_options *given)
 {
     framemon_options options = {0};
@@ -91,8 +109,16 @@ static framemon *open_handle(const framemon_options *given, bool between_swaps)
     return fm;
 }
 
+#ifdef __GLIBC__
+#pragma weak framemon_preload_stand_down
+#endif
+
 framemon *framemon_open(const framemon_options *options)
 {
+#ifdef __GLIBC__
+    if (framemon_preload_stand_down)
+        framemon_preload_stand_down();
+#endif
     return open_handle(options, false);
 }
 

@@ -15,7 +15,7 @@ bool fm_gl_find(fm_gl_loader loader, void *slot, const char *name, const char *s
     return function != NULL;
 }
 
-static bool lists(const char *extensions, const char *name)
+bool fm_gl_lists(const char *extensions, const char *name)
 {
     size_t length = strlen(name);
     for (const char *at = extensions; at && (at = strstr(at, name)); at += length) {
@@ -29,11 +29,11 @@ static bool lists(const char *extensions, const char *name)
 static bool has_extension(const struct fm_gl *gl, const char *name)
 {
     if (!gl->GetStringi)
-        return lists(gl->GetString(FM_GL_EXTENSIONS), name);
+        return fm_gl_lists(gl->GetString(FM_GL_EXTENSIONS), name);
     int32_t count = 0;
     gl->GetIntegerv(FM_GL_NUM_EXTENSIONS, &count);
     for (int32_t i = 0; i < count; i++) {
-        if (lists(gl->GetStringi(FM_GL_EXTENSIONS, (uint32_t)i), name))
+        if (fm_gl_lists(gl->GetStringi(FM_GL_EXTENSIONS, (uint32_t)i), name))
             return true;
     }
     return false;
@@ -102,13 +102,13 @@ static void load_egl(struct fm_gl *gl, fm_gl_loader loader, bool es)
         return;
     fm_gl_find(loader, &gl->GetCurrentContext, "eglGetCurrentContext", "");
     const char *extensions = query_string(gl->egl_display, FM_EGL_EXTENSIONS);
-    gl->has_fences = lists(extensions, "EGL_KHR_fence_sync") &&
+    gl->has_fences = fm_gl_lists(extensions, "EGL_KHR_fence_sync") &&
                      (!es || has_extension(gl, "GL_OES_EGL_sync")) &&
                      fm_gl_find(loader, &gl->CreateSync, "eglCreateSync", "KHR") &&
                      fm_gl_find(loader, &gl->ClientWaitSync, "eglClientWaitSync", "KHR") &&
                      fm_gl_find(loader, &gl->DestroySync, "eglDestroySync", "KHR");
     gl->has_frame_timestamps =
-        lists(extensions, "EGL_ANDROID_get_frame_timestamps") &&
+        fm_gl_lists(extensions, "EGL_ANDROID_get_frame_timestamps") &&
         fm_gl_find(loader, &gl->GetCurrentSurface, "eglGetCurrentSurface", "") &&
         fm_gl_find(loader, &gl->SurfaceAttrib, "eglSurfaceAttrib", "") &&
         fm_gl_find(loader, &gl->GetNextFrameId, "eglGetNextFrameId", "ANDROID") &&

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 enum {
+    FM_GL_VIEWPORT = 0x0BA2,
     FM_GL_VENDOR = 0x1F00,
     FM_GL_RENDERER = 0x1F01,
     FM_GL_VERSION = 0x1F02,
@@ -74,6 +75,9 @@ struct fm_gl {
 
 /* Stores `name` + `suffix` in the function pointer at `slot`; true when it was found. */
 bool fm_gl_find(fm_gl_loader loader, void *slot, const char *name, const char *suffix);
+
+/* Whether `name` is a word of `extensions`, which may be NULL. */
+bool fm_gl_lists(const char *extensions, const char *name);
 
 /* Render thread. False, with the table zeroed, when no context is current. */
 bool fm_gl_load(struct fm_gl *gl, fm_gl_loader loader);

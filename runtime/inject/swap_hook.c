@@ -7,11 +7,12 @@
 #include "device/sysfs.h"
 #include "inject/surfaces.h"
 
-static struct {
+static struct hook {
     struct fm_surfaces surfaces;
     _Atomic(void *) timed_context; /* the one that holds the GPU timer's objects */
     atomic_bool context_gone;
     atomic_bool surface_gone;
+    atomic_bool stands_down;
 
     /* The rest belongs to the thread that set this. Any other lets its swap go by. */
     atomic_bool busy;
@@ -47,20 +48,26 @@ static bool continues_frame(const struct fm_swap *swap)
            gettid() == hook.frame_thread;
 }
 
+static void close_runtime(void)
+{
+    framemon_close(hook.fm);
+    hook.fm = NULL;
+}
+
 bool fm_hook_before_swap(const struct fm_swap *swap)
 {
     uint64_t pixels = (uint64_t)swap->width * swap->height;
     if (!fm_surfaces_count_swap(&hook.surfaces, swap->surface, pixels ? pixels : 1, fm_now_ns()) ||
         atomic_exchange(&hook.busy, true))
         return false;
-    if (!hook.tried_to_open)
+    if (!hook.tried_to_open && !fm_hook_stands_down())
         open_runtime(swap->loader);
     if (!hook.fm) {
         atomic_store(&hook.busy, false);
         return false;
     }
     if (continues_frame(swap)) {
-        framemon_set_surface(hook.fm, swap->width, swap->height, 0);
+        framemon_set_surface(hook.fm, swap->width, swap->height, swap->refresh_hz);
         framemon_end(hook.fm);
     } else {
         framemon_pause(hook.fm);
@@ -78,7 +85,9 @@ void fm_hook_after_swap(const struct fm_swap *swap, bool succeeded)
         framemon_swapped(hook.fm);
         framemon_begin(hook.fm);
     }
-    atomic_store(&hook.timed_context, hook.fm->gpu.gl.context);
+    atomic_store(&hook.timed_context, hook.fm ? hook.fm->gpu.gl.context : NULL);
+    if (fm_hook_stands_down()) /* and this swap outlasted its patience */
+        close_runtime();
     atomic_store(&hook.busy, false);
 }
 
@@ -103,4 +112,27 @@ void fm_hook_display_closing(void)
         framemon_context_lost(hook.fm);
         atomic_store(&hook.busy, false);
     }
+}
+
+void fm_hook_stand_down(void)
+{
+    atomic_store(&hook.stands_down, true);
+    for (int waited_ms = 0; atomic_exchange(&hook.busy, true); waited_ms++) {
+        if (waited_ms == 200)
+            return;
+        fm_sleep_ns(FM_MS);
+    }
+    close_runtime();
+    atomic_store(&hook.busy, false);
+}
+
+bool fm_hook_stands_down(void)
+{
+    return atomic_load(&hook.stands_down);
+}
+
+void fm_hook_forked(void)
+{
+    fm_abandon_after_fork();
+    hook = (struct hook){.fm = NULL};
 }

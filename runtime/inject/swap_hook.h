@@ -5,7 +5,7 @@
  *     bool succeeded = the_real_swap();
  *     if (watched) fm_hook_after_swap(&swap, succeeded);
  *
- * Any thread. No call waits for another thread of the program. */
+ * Any thread. Only fm_hook_stand_down waits for another thread of the program. */
 #pragma once
 
 #include <stdbool.h>
@@ -17,6 +17,7 @@ struct fm_swap {
     void *surface;  /* current on the calling thread */
     uint32_t width; /* 0 when unknown */
     uint32_t height;
+    double refresh_hz; /* 0 when unknown */
     fm_gl_loader loader; /* finds functions below the hook */
 };
 
@@ -34,3 +35,11 @@ void fm_hook_context_created(void *context);
 
 /* Call it before the real one: every surface and context is about to go. */
 void fm_hook_display_closing(void);
+
+/* The program exits, or opens a runtime of its own: closes the hook's, and lets every later swap go by. It
+ * waits up to 200 ms for a swap in another thread. */
+void fm_hook_stand_down(void);
+bool fm_hook_stands_down(void);
+
+/* Call it in a forked child, which then starts afresh at its first swap. */
+void fm_hook_forked(void);

@@ -57,10 +57,11 @@ static void mind_silence(struct fm_server *server, struct fm_viewer *viewer)
 
 static void remove_viewer(struct fm_server *server, size_t index)
 {
-    if (server->controller == server->viewers[index]->id)
+    struct fm_viewer *viewer = server->viewers[index];
+    if (server->controller == viewer->id)
         server->controller = 0;
-    fm_viewer_destroy(server->viewers[index]);
-    server->viewers[index] = NULL;
+    server->viewers[index] = NULL; /* first, as a child forked now reads this table */
+    fm_viewer_destroy(viewer);
 }
 
 /* Returns whether anything is still waiting to be sent. */
@@ -129,6 +130,7 @@ static void *serve(void *argument)
     int64_t deadline_ns = fm_now_ns() + DRAIN_LIMIT_NS;
     while (serve_viewers(server) && fm_now_ns() < deadline_ns)
         fm_sleep_ns(FM_MS);
+    atomic_store(&server->drained, true);
     return NULL;
 }
 
@@ -255,4 +257,23 @@ void fm_server_stop(struct fm_server *server)
     fm_wake_pipe_send(server->wake, 0);
     pthread_join(server->thread, NULL);
     release_all(server);
+}
+
+void fm_server_drain(struct fm_server *server)
+{
+    int64_t deadline_ns = fm_now_ns() + DRAIN_LIMIT_NS;
+    fm_wake_pipe_send(server->wake, 0);
+    while (!atomic_load(&server->drained) && fm_now_ns() < deadline_ns)
+        fm_sleep_ns(FM_MS);
+}
+
+void fm_server_abandon(struct fm_server *server)
+{
+    for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
+        if (server->viewers[i])
+            fm_fd_close(&server->viewers[i]->fd);
+    }
+    fm_fd_close(&server->listener);
+    fm_fd_close(&server->wake[0]);
+    fm_fd_close(&server->wake[1]);
 }

@@ -21,6 +21,7 @@ struct fm_standing_facts {
 struct fm_server {
     pid_t pid;
     pthread_t thread;
+    atomic_bool drained; /* the thread has sent all that it will */
     int wake[2];
     int listener;
     struct fm_address address;
@@ -58,3 +59,9 @@ void fm_dialogue_read(struct fm_server *server, struct fm_viewer *viewer);
 /* broadcast.c: empties the ring into the viewers' buffers; sends the device's state when due. */
 void fm_broadcast_records(struct fm_server *server);
 void fm_broadcast_device_state(struct fm_server *server);
+
+/* As fm_server_stop, but it frees nothing and takes no lock, so a signal handler may call it. */
+void fm_server_drain(struct fm_server *server);
+
+/* In a forked child: closes its copies of the descriptors, and leaves the parent's working. */
+void fm_server_abandon(struct fm_server *server);

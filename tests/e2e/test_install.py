@@ -71,3 +71,14 @@ class Installed(Case):
             set(re.findall(r" T (\w+)", exported)),
             set(re.findall(r"^FRAMEMON_API .*?(\w+)\(", header, re.M)),
         )
+
+    def test_the_preload_needs_libc_alone_and_hides_its_runtime(self) -> None:
+        library = self.libraries / "framemon/libframemon_preload.so"
+        needed = re.findall(r"NEEDED.*\[(.*?)\.", self.run_program("readelf", "-d", library).stdout)
+        loader = {name for name in needed if name.startswith("ld-")}
+        self.assertLessEqual(set(needed) - loader, {"libc", "libdl", "libpthread"})
+        exported = self.run_program("nm", "-D", "--defined-only", library).stdout
+        self.assertEqual(
+            set(re.findall(r" [A-Z] (?!egl|glX)(\w+)", exported)),
+            {"dlsym", "_exit", "_Exit", "XDestroyWindow", "framemon_preload_stand_down"},
+        )

@@ -1,0 +1,168 @@
+/* The hooks on GLX, and on Xlib's end of a window. */
+#include "core/text.h"
+#include "inject/preload/libraries.h"
+#include "inject/preload/watch.h"
+
+enum { GLX_SCREEN = 0x800C, GLX_WIDTH = 0x801D, GLX_HEIGHT = 0x801E };
+
+typedef unsigned long xid;
+
+static struct {
+    void *library;
+    void *(*GetProcAddress)(const char *name);
+    void *(*GetCurrentContext)(void);
+    xid (*GetCurrentDrawable)(void);
+    void (*QueryDrawable)(void *display, xid drawable, int name, unsigned *value);
+    int (*QueryContext)(void *display, void *context, int name, int *value);
+    const char *(*QueryExtensionsString)(void *display, int screen);
+} glx;
+
+static void *as_surface(xid drawable)
+{
+    return (void *)drawable; /* NOLINT(performance-no-int-to-ptr): it is only compared */
+}
+
+static void *find(const char *name)
+{
+    if (fm_after_prefix(name, "egl"))
+        return NULL;
+    void *function = fm_find_in(glx.library, name);
+    return function || !glx.GetProcAddress ? function : glx.GetProcAddress(name);
+}
+
+static bool load(void *swap_function)
+{
+    glx.library = fm_library_with("glXGetCurrentDrawable", swap_function);
+    return fm_gl_find(find, &glx.GetProcAddress, "glXGetProcAddress", "ARB") &&
+           fm_gl_find(find, &glx.GetCurrentContext, "glXGetCurrentContext", "") &&
+           fm_gl_find(find, &glx.GetCurrentDrawable, "glXGetCurrentDrawable", "") &&
+           fm_gl_find(find, &glx.QueryDrawable, "glXQueryDrawable", "") &&
+           fm_gl_find(find, &glx.QueryContext, "glXQueryContext", "") &&
+           fm_gl_find(find, &glx.QueryExtensionsString, "glXQueryExtensionsString", "");
+}
+
+static bool is_current(void *surface)
+{
+    return as_surface(glx.GetCurrentDrawable()) == surface;
+}
+
+static double refresh_hz(void *display, xid drawable)
+{
+    int screen = 0;
+    int32_t numerator = 0;
+    int32_t denominator = 0;
+    int (*get_rate)(void *, xid, int32_t *, int32_t *) = NULL;
+    bool known = glx.QueryContext(display, glx.GetCurrentContext(), GLX_SCREEN, &screen) == 0 &&
+                 fm_gl_lists(glx.QueryExtensionsString(display, screen), "GLX_OML_sync_control") &&
+                 fm_gl_find(find, &get_rate, "glXGetMscRate", "OML") &&
+                 get_rate(display, drawable, &numerator, &denominator) && denominator > 0;
+    return known ? (double)numerator / denominator : 0;
+}
+
+static void measure(void *display, struct fm_swap *swap)
+{
+    xid drawable = (xid)swap->surface;
+    glx.QueryDrawable(display, drawable, GLX_WIDTH, &swap->width);
+    glx.QueryDrawable(display, drawable, GLX_HEIGHT, &swap->height);
+    swap->refresh_hz = refresh_hz(display, drawable);
+}
+
+static struct fm_window_system window_system = {
+    .load = load, .is_current = is_current, .measure = measure, .loader = find};
+
+static void swap_buffers(fm_function real, void *display, xid drawable)
+{
+    struct fm_swap swap;
+    bool watched = fm_watch_swap(&window_system, real, display, as_surface(drawable), &swap);
+    ((void (*)(void *, xid))real)(display, drawable);
+    if (watched)
+        fm_hook_after_swap(&swap, true);
+}
+
+static int64_t swap_at_count(fm_function real, void *display, xid drawable, int64_t target,
+                             int64_t divisor, int64_t remainder)
+{
+    struct fm_swap swap;
+    bool watched = fm_watch_swap(&window_system, real, display, as_surface(drawable), &swap);
+    int64_t swap_count = ((int64_t(*)(void *, xid, int64_t, int64_t, int64_t))real)(
+        display, drawable, target, divisor, remainder);
+    if (watched)
+        fm_hook_after_swap(&swap, swap_count >= 0);
+    return swap_count;
+}
+
+static void destroy_glx_window(fm_function real, void *display, xid window)
+{
+    fm_watch_surface_destroyed(as_surface(window));
+    ((void (*)(void *, xid))real)(display, window);
+}
+
+static int destroy_x_window(fm_function real, void *display, xid window)
+{
+    fm_watch_surface_destroyed(as_surface(window));
+    return ((int (*)(void *, xid))real)(display, window);
+}
+
+static void *created(void *context)
+{
+    fm_hook_context_created(context);
+    return context;
+}
+
+static void *create_for_visual(fm_function real, void *display, void *visual, void *shared,
+                               int direct)
+{
+    return created(((void *(*)(void *, void *, void *, int))real)(display, visual, shared, direct));
+}
+
+static void *create_for_config(fm_function real, void *display, void *config, int type,
+                               void *shared, int direct)
+{
+    return created(
+        ((void *(*)(void *, void *, int, void *, int))real)(display, config, type, shared, direct));
+}
+
+static void *create_with_attributes(fm_function real, void *display, void *config, void *shared,
+                                    int direct, const int *attributes)
+{
+    return created(((void *(*)(void *, void *, void *, int, const int *))real)(
+        display, config, shared, direct, attributes));
+}
+
+/* clang-format off */
+FM_EXPORTED_HOOK(FM_RETURNS, void *, glXGetProcAddress, (const char *name),
+                 fm_hook_get_proc_address, name);
+FM_EXPORTED_HOOK(FM_RETURNS, void *, glXGetProcAddressARB, (const char *name),
+                 fm_hook_get_proc_address, name);
+FM_EXPORTED_HOOK(FM_VOID, void, glXSwapBuffers, (void *display, xid drawable),
+                 swap_buffers, display, drawable);
+FM_EXPORTED_HOOK(FM_RETURNS, int64_t, glXSwapBuffersMscOML,
+                 (void *display, xid drawable, int64_t target, int64_t divisor, int64_t remainder),
+                 swap_at_count, display, drawable, target, divisor, remainder);
+FM_EXPORTED_HOOK(FM_VOID, void, glXDestroyWindow, (void *display, xid window),
+                 destroy_glx_window, display, window);
+FM_EXPORTED_HOOK(FM_RETURNS, int, XDestroyWindow, (void *display, xid window),
+                 destroy_x_window, display, window);
+FM_EXPORTED_HOOK(FM_RETURNS, void *, glXCreateContext,
+                 (void *display, void *visual, void *shared, int direct),
+                 create_for_visual, display, visual, shared, direct);
+FM_EXPORTED_HOOK(FM_RETURNS, void *, glXCreateNewContext,
+                 (void *display, void *config, int type, void *shared, int direct),
+                 create_for_config, display, config, type, shared, direct);
+FM_EXPORTED_HOOK(FM_RETURNS, void *, glXCreateContextAttribsARB,
+                 (void *display, void *config, void *shared, int direct, const int *attributes),
+                 create_with_attributes, display, config, shared, direct, attributes);
+
+struct fm_hook *const fm_glx_hooks[] = {
+    &glXGetProcAddress_hook,
+    &glXGetProcAddressARB_hook,
+    &glXSwapBuffers_hook,
+    &glXSwapBuffersMscOML_hook,
+    &glXDestroyWindow_hook,
+    &XDestroyWindow_hook,
+    &glXCreateContext_hook,
+    &glXCreateNewContext_hook,
+    &glXCreateContextAttribsARB_hook,
+    NULL,
+};
+/* clang-format on */

@@ -1,0 +1,82 @@
+/* The functions that libframemon_preload.so stands in front of. Any thread; nothing here waits.
+ *
+ * A name can stand for several functions at once: libGL's, libGLX's, another preload's. So each
+ * hook has several doors, and each door leads to one of them for good. Door 0 is the exported
+ * symbol, for programs that link the library; the others are handed out by look-ups. */
+#pragma once
+
+#include <stdatomic.h>
+#include <string.h>
+
+#include "framemon.h"
+
+enum { FM_DOORS = 5 };
+
+typedef void (*fm_function)(void);
+
+struct fm_hook {
+    const char *name;
+    fm_function doors[FM_DOORS];
+    _Atomic(void *) behind[FM_DOORS]; /* NULL while the door is unused */
+};
+
+/* Each ends with NULL. */
+extern struct fm_hook *const fm_egl_hooks[];
+extern struct fm_hook *const fm_glx_hooks[];
+
+/* dlsym.c: NULL for a name that is not hooked. */
+struct fm_hook *fm_hook_named(const char *name);
+
+/* The function behind a door; NULL when no loaded library has it. */
+fm_function fm_hook_behind(struct fm_hook *hook, int door);
+
+/* What to give a program whose look-up found `function`: a door to it, if one is left. */
+void *fm_hook_door_to(struct fm_hook *hook, void *function);
+
+/* The handler of eglGetProcAddress and glXGetProcAddress. */
+void *fm_hook_get_proc_address(fm_function real, const char *name);
+
+/* ISO C has no cast for these two. */
+static inline fm_function fm_as_function(void *address)
+{
+    fm_function function;
+    memcpy(&function, &address, sizeof function);
+    return function;
+}
+
+static inline void *fm_as_address(fm_function function)
+{
+    void *address;
+    memcpy(&address, &function, sizeof address);
+    return address;
+}
+
+#define FM_DOOR(door, give, type, name, parameters, handler, ...)                                  \
+    static type name##_door_##door parameters                                                      \
+    {                                                                                              \
+        fm_function real = fm_hook_behind(&name##_hook, door);                                     \
+        give(real, handler(real, __VA_ARGS__));                                                    \
+    }
+
+/* What a door does with its handler's result. With nothing behind it, it fails with 0. */
+#define FM_RETURNS(real, call) return (real) ? (call) : 0
+#define FM_VOID(real, call) (real) ? (call) : (void)0
+
+/* Defines NAME_hook, whose doors call handler(the function behind the door, arguments...). */
+#define FM_HOOK(give, type, name, ...)                                                             \
+    static struct fm_hook name##_hook;                                                             \
+    FM_DOOR(0, give, type, name, __VA_ARGS__)                                                      \
+    FM_DOOR(1, give, type, name, __VA_ARGS__)                                                      \
+    FM_DOOR(2, give, type, name, __VA_ARGS__)                                                      \
+    FM_DOOR(3, give, type, name, __VA_ARGS__)                                                      \
+    FM_DOOR(4, give, type, name, __VA_ARGS__)                                                      \
+    static struct fm_hook name##_hook = {#name,                                                    \
+                                         {(fm_function)name##_door_0, (fm_function)name##_door_1,  \
+                                          (fm_function)name##_door_2, (fm_function)name##_door_3,  \
+                                          (fm_function)name##_door_4},                             \
+                                         {NULL}}
+
+/* Only for names that the real libraries export: programs use the others for their variables. */
+#define FM_EXPORTED_HOOK(give, type, name, parameters, ...)                                        \
+    FM_HOOK(give, type, name, parameters, __VA_ARGS__);                                            \
+    FRAMEMON_API type name parameters __attribute__((alias(#name "_door_0")))

@@ -1,0 +1,20 @@
+/* Finds the real functions among the libraries that the program has loaded. It loads none, and
+ * leaves no error for dlerror. Any thread. */
+#pragma once
+
+typedef void *(*fm_dlsym)(void *library, const char *name);
+
+/* dlsym.c: libc's own, which no preload sees. */
+fm_dlsym fm_libc_dlsym(void);
+
+/* In `library` and what it needs. NULL when it is not there, or `library` is NULL. */
+void *fm_find_in(void *library, const char *name);
+
+/* What the name would mean without this preload, or NULL. */
+void *fm_find_below(const char *name);
+
+/* Keeps the library that holds `address` loaded for good. Returns its handle, or NULL. */
+void *fm_pin_library_of(void *address);
+
+/* The library that defines `name`: that of `neighbour` if it does, else the one below; or NULL. */
+void *fm_library_with(const char *name, void *neighbour);

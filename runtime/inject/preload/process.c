@@ -1,0 +1,49 @@
+#include "inject/preload/process.h"
+
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "core/instance.h"
+#include "core/os.h"
+#include "inject/preload/hook.h"
+#include "inject/preload/libraries.h"
+#include "inject/swap_hook.h"
+
+static void (*next_exit)(int status);
+
+/* It runs in every process that a launcher script starts, so it opens nothing. */
+__attribute__((constructor)) static void prepare(void)
+{
+    next_exit = (void (*)(int))fm_as_function(fm_find_below("_exit"));
+    pthread_atfork(NULL, NULL, fm_hook_forked);
+}
+
+void fm_process_follow(void)
+{
+    /* Handlers run last first, so our threads end before the driver does. The GPU timer's is in
+     * it, and in a forked child Mesa joins its parent's threads, whose handles may now be ours. */
+    atexit(fm_hook_stand_down);
+}
+
+FRAMEMON_API void framemon_preload_stand_down(void)
+{
+    fm_hook_stand_down();
+}
+
+/* These two skip the destructor that sends the last frames. Signal handlers call them. */
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,readability-inconsistent-*): libc's names */
+FRAMEMON_API void _exit(int status)
+{
+    fm_drain_before_abrupt_exit();
+    if (next_exit)
+        next_exit(status);
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
+FRAMEMON_API void _Exit(int status)
+{
+    _exit(status);
+}
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-inconsistent-*) */

@@ -1,0 +1,90 @@
+#include "inject/preload/watch.h"
+
+#include "core/os.h"
+#include "inject/preload/process.h"
+#include "inject/surfaces.h"
+
+#define MEASURING_PAUSE_NS (100 * FM_MS)
+
+/* On X11 a surface's size costs a round trip to the server, which a steady frame must not pay. So
+ * it is asked for when the viewport changes, and once more in case the surface lagged behind. */
+struct measured_surface {
+    struct fm_swap swap;
+    int32_t viewport[4];
+    uint32_t generation;
+    bool settled;
+    int64_t measured_ns;
+};
+
+static _Thread_local struct measured_surface measured[FM_MAX_SURFACES];
+static _Atomic(uint32_t) generation; /* counts destructions, after which a handle may be reused */
+
+/* The surface's entry, or else the one measured longest ago. */
+static struct measured_surface *entry_for(const void *surface)
+{
+    struct measured_surface *oldest = &measured[0];
+    for (size_t i = 0; i < FM_COUNT(measured); i++) {
+        if (measured[i].swap.surface == surface)
+            return &measured[i];
+        if (measured[i].measured_ns < oldest->measured_ns)
+            oldest = &measured[i];
+    }
+    return oldest;
+}
+
+static struct fm_swap describe(const struct fm_window_system *system, void *display, void *surface)
+{
+    struct measured_surface now = {
+        .swap = {.surface = surface, .loader = system->loader},
+        .generation = atomic_load(&generation),
+        .measured_ns = fm_now_ns(),
+    };
+    system->GetIntegerv(FM_GL_VIEWPORT, now.viewport);
+    struct measured_surface *entry = entry_for(surface);
+    if (entry->swap.surface == surface && entry->generation == now.generation) {
+        now.settled = memcmp(entry->viewport, now.viewport, sizeof now.viewport) == 0;
+        if ((now.settled && entry->settled) ||
+            now.measured_ns - entry->measured_ns < MEASURING_PAUSE_NS)
+            return entry->swap;
+    }
+    system->measure(display, &now.swap);
+    *entry = now;
+    return now.swap;
+}
+
+static bool load_once(struct fm_window_system *system, fm_function real)
+{
+    if (atomic_load(&system->loaded))
+        return true;
+    if (atomic_exchange(&system->loading, true))
+        return false;
+    if (!atomic_load(&system->loaded) && system->load(fm_as_address(real)) &&
+        fm_gl_find(system->loader, &system->GetIntegerv, "glGetIntegerv", "")) {
+        fm_process_follow();
+        atomic_store(&system->loaded, true);
+    }
+    atomic_store(&system->loading, false);
+    return atomic_load(&system->loaded);
+}
+
+bool fm_watch_swap(struct fm_window_system *system, fm_function real, void *display, void *surface,
+                   struct fm_swap *swap)
+{
+    if (!surface || fm_hook_stands_down() || !load_once(system, real) ||
+        !system->is_current(surface))
+        return false;
+    *swap = describe(system, display, surface);
+    return fm_hook_before_swap(swap);
+}
+
+void fm_watch_surface_destroyed(void *surface)
+{
+    atomic_fetch_add(&generation, 1);
+    fm_hook_surface_destroyed(surface);
+}
+
+void fm_watch_display_closing(void)
+{
+    atomic_fetch_add(&generation, 1);
+    fm_hook_display_closing();
+}

@@ -1,0 +1,30 @@
+/* What EGL's and GLX's hooks share: a swap of the current surface, passed on to the swap hook with
+ * the surface's size and refresh rate. Any thread. */
+#pragma once
+
+#include "inject/preload/hook.h"
+#include "inject/swap_hook.h"
+
+/* One for EGL and one for GLX, each for the whole process. */
+struct fm_window_system {
+    /* Finds the system's functions, given the real swap. Called until it succeeds, then never. */
+    bool (*load)(void *swap_function);
+    bool (*is_current)(void *surface);
+    /* Fills in the size and refresh rate. It may ask the display server, and so is called rarely.
+     */
+    void (*measure)(void *display, struct fm_swap *swap);
+    fm_gl_loader loader;
+
+    /* The rest is watch.c's. */
+    atomic_bool loading;
+    atomic_bool loaded;
+    void (*GetIntegerv)(uint32_t name, int32_t *values);
+};
+
+/* Fills in `swap`. When true, fm_hook_after_swap must follow the real swap. */
+bool fm_watch_swap(struct fm_window_system *system, fm_function real, void *display, void *surface,
+                   struct fm_swap *swap);
+
+/* Call them before the real ones. */
+void fm_watch_surface_destroyed(void *surface);
+void fm_watch_display_closing(void);

@@ -1,0 +1,328 @@
+"""libframemon_preload.so in programs that know nothing of it. The tests are the launcher."""
+
+import ctypes.util
+import re
+import select
+import shutil
+import signal
+import socket
+import statistics
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+from typing import Any, Optional
+
+from harness import BUILD, PATIENCE_SECONDS, SANITIZE, SCENES, Case, Environment, Json, Peer
+
+PRELOAD = BUILD / "libframemon_preload.so"
+NEIGHBOUR = BUILD / "tests/libneighbour.so"
+LINKED = BUILD / "tests/plain_linked"
+LOOKUP = BUILD / "tests/plain_lookup"
+SYSTEMS = ("egl", "glX")
+
+SDL_PROGRAM = """
+from ctypes import *
+sdl = CDLL("libSDL2-2.0.so.0")
+sdl.SDL_CreateWindow.restype = c_void_p
+for life in range(2):  # SDL unloads GL in between
+    assert sdl.SDL_Init(0x20) == 0
+    window = c_void_p(sdl.SDL_CreateWindow(b"", 0, 0, 96, 64, 2))
+    assert sdl.SDL_GL_CreateContext(window)
+    for frame in range(20):
+        sdl.SDL_GL_SwapWindow(window)
+    sdl.SDL_Quit()
+"""
+
+GLFW_PROGRAM = """
+import sys
+from ctypes import *
+glfw = CDLL("libglfw.so.3")
+glfw.glfwCreateWindow.restype = c_void_p
+assert glfw.glfwInit()
+glfw.glfwWindowHint(0x2200B, 0x36002 if sys.argv[1] == "egl" else 0x36001)
+window = c_void_p(glfw.glfwCreateWindow(96, 64, b"", None, None))
+glfw.glfwMakeContextCurrent(window)
+for frame in range(20):
+    glfw.glfwSwapBuffers(window)
+glfw.glfwTerminate()
+"""
+
+PLUGIN_HOST = """
+import sys
+from ctypes import *
+words = [word.encode() for word in sys.argv[1:]]
+CDLL(sys.argv[1], RTLD_LOCAL).main(len(words), (c_char_p * len(words))(*words))
+"""
+
+
+class Stream:
+    """All that one runtime sent."""
+
+    def __init__(self, messages: list[Json]):
+        self.messages = messages
+        self.hello = messages[0]
+        self.states = [message for message in messages if message["type"] == "state"]
+        self.frames = self.rows("frames")
+        self.numbers = [row[0] for row in self.frames]
+
+    def rows(self, table: str) -> list[list[int]]:
+        return [row for m in self.messages if m["type"] == "frames" for row in m.get(table, [])]
+
+
+class PreloadCase(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        if not PRELOAD.exists():
+            self.skipTest("the preload library needs glibc")
+        self.first: list[str] = []
+        if "address" in SANITIZE:
+            self.first = re.findall(r"/\S*libasan\S*", self.run_program("ldd", PRELOAD).stdout)
+            if not self.first:
+                self.skipTest("a sanitized preload needs the shared libasan before it")
+            self.environment["ASAN_OPTIONS"] += ":detect_leaks=0"  # the drivers' leaks
+        self.environment |= self.xvfb() | {"LIBGL_ALWAYS_SOFTWARE": "1"}
+        self.listener = socket.socket(socket.AF_UNIX)
+        self.addCleanup(self.listener.close)
+        self.listener.settimeout(PATIENCE_SECONDS)
+        self.listener.bind(str(self.folder / "launcher"))
+        self.listener.listen()
+
+    def preloaded(self, *libraries: Path) -> Environment:
+        return {
+            "LD_PRELOAD": ":".join(self.first + [str(path) for path in libraries or [PRELOAD]]),
+            "FRAMEMON_CONNECT": f"unix:{self.folder}/launcher",
+        }
+
+    def accept(self) -> Peer:
+        peer = Peer(self.listener.accept()[0])
+        self.addCleanup(peer.close)
+        return peer
+
+    def streams(self, *command: Any, env: Optional[Environment] = None) -> list[Stream]:
+        """Runs it to its end, and leaves what it printed in `self.out`."""
+        done = self.run_program(*command, env=self.preloaded() | (env or {}))
+        self.out = done.stdout
+        streams = []
+        while select.select([self.listener], [], [], 0)[0]:
+            streams.append(Stream(list(self.accept().messages())))
+        return streams
+
+    def stream(self, *command: Any, env: Optional[Environment] = None) -> Stream:
+        streams = self.streams(*command, env=env)
+        self.assertEqual(len(streams), 1)
+        return streams[0]
+
+    def assert_every_frame(self, stream: Stream, swaps: int) -> None:
+        """A frame runs from one swap to the next."""
+        self.assertEqual(stream.numbers, list(range(1, swaps)))
+        self.assertEqual([row[0] for row in stream.rows("swap")], stream.numbers)
+        self.assertEqual((stream.states[-1]["width"], stream.states[-1]["height"]), (96, 64))
+
+
+class FindsTheSwap(PreloadCase):
+    def test_linked_looked_up_and_through_epoxy(self) -> None:
+        for app in (LINKED, LOOKUP, BUILD / "tests/plain_epoxy"):
+            for system, source in (("egl", "fence"), ("glX", "timestamp")):
+                with self.subTest(app=app.name, system=system):
+                    stream = self.stream(app, system, "sleep_ms=1", 30)
+                    self.assert_every_frame(stream, 30)
+                    self.assertEqual(stream.hello["app"], app.name)
+                    state = stream.states[-1]
+                    self.assertEqual((state["gpu_source"], state["interval_source"]), (source, "swap"))
+                    self.assertIsNone(state.get("refresh_ns"))  # Xvfb has none
+                    self.assertTrue(stream.rows("gpu"))
+
+    def test_by_get_proc_address(self) -> None:
+        damage = "eglSwapBuffersWithDamage"
+        for name in ("eglSwapBuffers", damage + "KHR", damage + "EXT", "glXSwapBuffers"):
+            with self.subTest(name):
+                self.assert_every_frame(self.stream(LOOKUP, name, 10), 10)
+
+    def test_the_oml_swap_and_refresh_rate(self) -> None:
+        env = self.preloaded(PRELOAD, NEIGHBOUR)
+        self.assert_every_frame(self.stream(LINKED, "glXSwapBuffersMscOML", 10, env=env), 10)
+        state = self.stream(LINKED, "glX", 3, env=env).states[-1]
+        self.assertEqual(state["refresh_ns"], 16683333)
+
+    def test_in_a_plugin_with_local_scope(self) -> None:
+        plugin = BUILD / "tests/libplain_plugin.so"
+        for system in SYSTEMS:
+            stream = self.stream(sys.executable, "-c", PLUGIN_HOST, plugin, system, 10)
+            self.assert_every_frame(stream, 10)
+
+    def test_sdl2(self) -> None:
+        for force_egl in "01":
+            env = {"SDL_VIDEODRIVER": "x11", "SDL_VIDEO_X11_FORCE_EGL": force_egl}
+            stream = self.stream(sys.executable, "-c", SDL_PROGRAM, env=env)
+            self.assertEqual(stream.numbers, [*range(1, 20), *range(21, 40)])
+
+    def test_glfw(self) -> None:
+        if not ctypes.util.find_library("glfw"):
+            self.skipTest("libglfw3 is not installed; ./dev check installs it")
+        for system in SYSTEMS:
+            stream = self.stream(sys.executable, "-c", GLFW_PROGRAM, system)
+            # Before 3.4, GLFW swaps once as it makes a window.
+            self.assertIn(stream.numbers, ([*range(1, 20)], [*range(1, 21)]))
+
+    def test_beside_another_preload(self) -> None:
+        for order in ((PRELOAD, NEIGHBOUR), (NEIGHBOUR, PRELOAD)):
+            for how in ({}, {"NEIGHBOUR_OPENS_GL": "1"}):
+                with self.subTest(first=order[0].name, how=how):
+                    stream = self.stream(LINKED, "glX", 10, env=self.preloaded(*order) | how)
+                    self.assert_every_frame(stream, 10)
+                    self.assertEqual(self.out.split()[0], "10")
+
+
+class Processes(PreloadCase):
+    def test_a_launcher_script_connects_once_for_each_program_that_draws(self) -> None:
+        script = self.script("play", f'ls; {LINKED} egl 5; cat /dev/null; exec {LOOKUP} "$@"')
+        first, second = self.streams(script, "glX", 7)
+        self.assert_every_frame(first, 5)
+        self.assert_every_frame(second, 7)
+
+    def test_an_abrupt_exit_loses_nothing(self) -> None:
+        for system in SYSTEMS:
+            self.assert_every_frame(self.stream(LINKED, system, 50, "_exit"), 50)
+
+    def test_a_forked_child_that_draws_gets_its_own_runtime(self) -> None:
+        # llvmpipe's threads do not survive a fork.
+        parent, child = self.streams(LINKED, "glX", 10, "fork", 7, env={"LP_NUM_THREADS": "0"})
+        self.assert_every_frame(parent, 15)
+        self.assert_every_frame(child, 7)
+        self.assertNotEqual(parent.hello["pid"], child.hello["pid"])
+
+    def test_a_forked_child_does_not_keep_a_dead_parents_connection_open(self) -> None:
+        app = self.start(LINKED, "egl", 3, "fork", "report", "wait", env=self.preloaded())
+        peer = self.accept()
+        app.stdout.readline()
+        app.kill()
+        self.assertEqual(list(peer.messages())[0]["pid"], app.pid)
+
+    def test_a_program_with_its_own_runtime_is_counted_once(self) -> None:
+        for linkage in ("shared", "static"):
+            with self.subTest(linkage):
+                app = BUILD / f"tests/plain_own_{linkage}"
+                stream = self.stream(app, "egl", "open", 10)
+                self.assertEqual((stream.hello["app"], stream.numbers), ("own", [*range(1, 11)]))
+                early, own = self.streams(app, "glX", 4, "open", 10)
+                self.assert_every_frame(early, 4)
+                self.assertEqual(own.numbers, [*range(1, 11)])
+
+    def test_the_scenes_are_counted_once(self) -> None:
+        scenes = self.start(SCENES, env=self.preloaded() | {"FRAMEMON_LISTEN": "unix:elsewhere"})
+        peer = self.accept()
+        self.assertTrue(peer.next_of("hello")["scenes"])
+        peer.rows("frames", 5)
+        scenes.kill()
+        self.assertEqual(select.select([self.listener], [], [], 0)[0], [])
+
+    def test_a_viewer_can_attach_later(self) -> None:
+        env = self.preloaded() | {"FRAMEMON_CONNECT": ""}
+        app = self.start(LINKED, "egl", 1, "report", "sleep_ms=1", 10**9, env=env)
+        app.stdout.readline()
+        result = self.snapshot("--pid", app.pid, "--frames", 30, "--skip", 5)["results"][0]
+        self.assertEqual((result["size"], result["interval_source"]), ([96, 64], "swap"))
+        self.assertGreater(result["gpu_ms"]["p50"], 0)
+
+
+class Frames(PreloadCase):
+    def test_cpu_time_is_work_without_sleep(self) -> None:
+        frames = self.stream(LINKED, "glX", "work_ms=4", "sleep_ms=20", 12).frames
+        self.assertGreaterEqual(min(row[2] for row in frames), 4e6)
+        intervals_ns = [1000 * (after[1] - row[1]) for row, after in zip(frames, frames[1:])]
+        idle_ns = [interval_ns - row[2] for interval_ns, row in zip(intervals_ns, frames)]
+        self.assertGreater(statistics.median(idle_ns), 19e6)
+
+    def test_new_contexts_get_gpu_time_and_no_errors(self) -> None:
+        for system in SYSTEMS:
+            steps = ["sleep_ms=1", 20, "context", 20, "context", "query", 40]
+            stream = self.stream(LOOKUP, system, *steps)
+            self.assertEqual(stream.numbers[-1], 79)
+            self.assertGreaterEqual(len(stream.numbers), 77)  # a change of context may be a gap
+            self.assertGreater(stream.rows("gpu")[-1][0], 40)
+
+    def test_a_new_window_is_watched_at_once(self) -> None:
+        for system in SYSTEMS:
+            stream = self.stream(LINKED, system, 5, "window", 5)
+            self.assertEqual(stream.numbers, [1, 2, 3, 4, 6, 7, 8, 9])
+
+    def test_a_resize_is_reported(self) -> None:
+        for system in SYSTEMS:
+            stream = self.stream(LINKED, system, 3, "width=200", "sleep_ms=30", 10)
+            self.assertEqual([stream.states[at]["width"] for at in (0, -1)], [96, 200])
+
+    def test_a_steady_frame_does_not_ask_the_server_for_its_size(self) -> None:
+        self.stream(LINKED, "glX", "sleep_ms=10", 40, env=self.preloaded(PRELOAD, NEIGHBOUR))
+        self.assertEqual(self.out.split(), ["40", "2"])
+
+
+class Untouched(PreloadCase):
+    def test_the_picture_and_the_programs_own_queries(self) -> None:
+        for system in SYSTEMS:
+            command = (LINKED, system, 1, "query", "sleep_ms=1", 20, "report")
+            self.assertTrue(self.stream(*command).rows("gpu"))
+            self.assertEqual(self.out, self.run_program(*command).stdout)
+
+    def test_a_decimal_comma_locale(self) -> None:
+        if not Path("/usr/share/i18n/locales/de_DE").exists():
+            self.skipTest("locales is not installed; ./dev check installs it")
+        self.run_program("localedef", "-i", "de_DE", "-f", "ISO-8859-1", self.folder / "comma")
+        env = self.preloaded(PRELOAD, NEIGHBOUR) | {"LOCPATH": ".", "LC_NUMERIC": "comma"}
+        stream = self.stream(LINKED, "glX", "locale", 10, "report", env=env)
+        self.assert_every_frame(stream, 10)
+        self.assertEqual(stream.states[-1]["refresh_ns"], 16683333)
+        self.assertIn("half 0,5", self.out)
+
+    def test_signals_and_arguments(self) -> None:
+        seen = []
+        for env in ({"LD_PRELOAD": ":".join(self.first)}, self.preloaded()):
+            app = self.start(LINKED, "egl", 3, "report", "wait", env=env)
+            app.stdout.readline()
+            status = Path(f"/proc/{app.pid}/status").read_text()
+            command = Path(f"/proc/{app.pid}/cmdline").read_text()
+            seen.append((re.findall(r"Sig(?:Blk|Ign|Cgt).*", status), command))
+            app.terminate()
+            self.assertEqual(app.wait(PATIENCE_SECONDS), -signal.SIGTERM)
+            self.assertEqual(app.stderr.read(), "")
+        self.assertEqual(seen[0], seen[1])
+
+    def test_a_program_without_gl_finds_none_and_keeps_its_status(self) -> None:
+        probe = "import ctypes, os; os._exit(7 + hasattr(ctypes.CDLL(None), 'eglSwapBuffers'))"
+        self.run_program(sys.executable, "-c", probe, status=7, env=self.preloaded())
+        self.assertEqual(self.streams("true"), [])
+
+    def test_a_launcher_that_has_gone(self) -> None:
+        self.listener.close()
+        done = self.run_program(LINKED, "egl", 10, env=self.preloaded())
+        self.assertEqual(done.stdout + done.stderr, "")
+
+
+@unittest.skipIf(SANITIZE, "their own faults would be reported as ours")
+class OtherPeoplesPrograms(PreloadCase):
+    def assert_three_bars(self, program: str, size: list[int], *arguments: str) -> None:
+        path = shutil.which(program, path=self.environment["PATH"] + ":/usr/games")
+        if not path:
+            self.skipTest(f"{program} is not installed")
+        self.start(path, *arguments, env=self.preloaded(), stdout=subprocess.DEVNULL)
+        peer = self.accept()
+        state = peer.next_of("state")
+        self.assertEqual([state["width"], state["height"]], size)
+        self.assertTrue(all(row[2] > 0 for row in peer.rows("frames", 10)))
+        self.assertTrue(all(row[1] > 0 for row in peer.rows("gpu", 10)))
+
+    def test_glxgears(self) -> None:
+        self.assert_three_bars("glxgears", [300, 300])
+
+    def test_es2gears(self) -> None:
+        self.assert_three_bars("es2gears_x11", [300, 300])
+
+    def test_glmark2(self) -> None:
+        self.assert_three_bars("glmark2", [320, 200], "--size", "320x200")
+
+    def test_glmark2_es2(self) -> None:
+        self.assert_three_bars("glmark2-es2", [320, 200], "--size", "320x200")
+
+    def test_an_sdl2_game(self) -> None:
+        self.environment |= {"ALSOFT_DRIVERS": "null", "SDL_AUDIODRIVER": "dummy"}
+        self.assert_three_bars("chromium-bsu", [640, 480], "--window", "--vidmode", "1", "--noaudio")
