@@ -1,5 +1,4 @@
 /* Opening, closing, and draining at exit. */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "core/instance.h"
@@ -86,7 +85,7 @@ static framemon *open_handle(const framemon_options *given, bool between_swaps)
     char problem_bytes[512];
     struct fm_text problem = FM_TEXT_OVER(problem_bytes);
 
-    framemon *fm = calloc(1, sizeof *fm);
+    framemon *fm = fm_block_allocate(sizeof *fm);
     if (!fm) {
         fm_text_add(&problem, "out of memory");
     } else {
@@ -94,13 +93,13 @@ static framemon *open_handle(const framemon_options *given, bool between_swaps)
         fm->state.between_swaps = fm->gpu.frames_hold_sleep = between_swaps;
         if (!start(fm, &problem)) {
             fm_gpu_forget_context(&fm->gpu);
-            free(fm);
+            fm_block_free(fm, sizeof *fm);
             fm = NULL;
         } else if (!replace_handle(NULL, fm)) {
             fm_text_add(&problem, "a process can have at most 8 handles open");
             fm_server_stop(&fm->server);
             fm_gpu_forget_context(&fm->gpu);
-            free(fm);
+            fm_block_free(fm, sizeof *fm);
             fm = NULL;
         }
     }
@@ -137,5 +136,5 @@ void framemon_close(framemon *fm)
     fm_server_stop(&fm->server);
     if (fm->server.pid == getpid()) /* a forked child has none of the timer's threads */
         fm_gpu_forget_context(&fm->gpu);
-    free(fm);
+    fm_block_free(fm, sizeof *fm);
 }

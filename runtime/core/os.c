@@ -5,6 +5,33 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+/* AddressSanitizer guards only the heap. */
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+#include <sys/mman.h>
+
+void *fm_block_allocate(size_t size)
+{
+    void *block = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return block == MAP_FAILED ? NULL : block; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+void fm_block_free(void *block, size_t size)
+{
+    munmap(block, size);
+}
+#else
+void *fm_block_allocate(size_t size)
+{
+    return calloc(1, size);
+}
+
+void fm_block_free(void *block, size_t size)
+{
+    (void)size;
+    free(block);
+}
+#endif
+
 void fm_sleep_ns(int64_t duration_ns)
 {
     struct timespec duration = {(time_t)(duration_ns / FM_SECOND), (long)(duration_ns % FM_SECOND)};

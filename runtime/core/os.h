@@ -33,6 +33,11 @@ static inline int64_t fm_max(int64_t a, int64_t b)
 
 void fm_sleep_ns(int64_t duration_ns);
 
+/* Zeroed, or NULL. With glibc it is outside the app's heap, where a large block would change when
+ * that heap shrinks, and with it how many page faults the app's frames take. */
+void *fm_block_allocate(size_t size);
+void fm_block_free(void *block, size_t size);
+
 /* NULL when the variable is unset or empty. */
 const char *fm_getenv(const char *name);
 

@@ -17,7 +17,7 @@ struct fm_swap {
     void *surface;  /* current on the calling thread */
     uint32_t width; /* 0 when unknown */
     uint32_t height;
-    double refresh_hz; /* 0 when unknown */
+    double refresh_hz;   /* 0 when unknown */
     fm_gl_loader loader; /* finds functions below the hook */
 };
 
@@ -36,8 +36,8 @@ void fm_hook_context_created(void *context);
 /* Call it before the real one: every surface and context is about to go. */
 void fm_hook_display_closing(void);
 
-/* The program exits, or opens a runtime of its own: closes the hook's, and lets every later swap go by. It
- * waits up to 200 ms for a swap in another thread. */
+/* The program exits, or opens a runtime of its own: closes the hook's, and lets every later swap go
+ * by. It waits up to 200 ms for a swap in another thread. */
 void fm_hook_stand_down(void);
 bool fm_hook_stands_down(void);
 

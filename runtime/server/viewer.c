@@ -1,7 +1,6 @@
 #include "server/viewer.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <sys/socket.h>
 
 #include "core/os.h"
@@ -11,11 +10,10 @@ enum { REPLY_CHUNK_SIZE = 12 * 1024 };
 
 struct fm_viewer *fm_viewer_create(int fd, uint32_t id)
 {
-    struct fm_viewer *viewer = malloc(sizeof *viewer);
+    /* The output's pages stay untouched, and so cost nothing, until a viewer falls behind. */
+    struct fm_viewer *viewer = fm_block_allocate(sizeof *viewer);
     if (!viewer)
         return NULL;
-    /* The output's pages stay untouched, and so cost nothing, until a viewer falls behind. */
-    memset(viewer, 0, offsetof(struct fm_viewer, output_storage));
     viewer->fd = fd;
     viewer->id = id;
     viewer->heard_ns = fm_now_ns();
@@ -44,7 +42,7 @@ void fm_viewer_destroy(struct fm_viewer *viewer)
     discard_input(viewer->fd);
     shutdown(viewer->fd, SHUT_RDWR); /* a forked child of the app may hold a copy */
     fm_fd_close(&viewer->fd);
-    free(viewer);
+    fm_block_free(viewer, sizeof *viewer);
 }
 
 static bool would_block(void)

@@ -11,7 +11,8 @@
 static int swaps;
 static int size_questions;
 
-#define FIND(pointer, library, name) memcpy(&(pointer), &(void *){dlsym(library, name)}, sizeof(pointer))
+#define FIND(pointer, library, name)                                                               \
+    memcpy(&(pointer), &(void *){dlsym(library, name)}, sizeof(pointer))
 
 /* Preloads find the real function in one of two ways. */
 static void *real_library(void)

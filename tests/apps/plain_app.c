@@ -85,6 +85,7 @@ static void new_context(void)
 
 static void new_window(void)
 {
+    REQUIRE(app.display);
     app.window = XCreateSimpleWindow(app.display, DefaultRootWindow(app.display), 0, 0,
                                      (unsigned)app.width, (unsigned)app.height, 0, 0, 0);
     XMapWindow(app.display, app.window);
@@ -126,6 +127,7 @@ static void close_window(void)
 static void swap(void)
 {
     const char *name = app.swap_name;
+    REQUIRE(name);
     if (!name[3] && app.egl) {
         REQUIRE(CALL(eglSwapBuffers)(app.egl_display, app.surface));
     } else if (!name[3]) {
@@ -133,7 +135,8 @@ static void swap(void)
     } else if (strstr(name, "Damage")) {
         EGLint damage[] = {0, 0, 8, 8};
         function found = CALL(eglGetProcAddress)(name);
-        REQUIRE(((PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC)found)(app.egl_display, app.surface, damage, 1));
+        REQUIRE(
+            ((PFNEGLSWAPBUFFERSWITHDAMAGEKHRPROC)found)(app.egl_display, app.surface, damage, 1));
     } else if (app.egl) {
         function found = CALL(eglGetProcAddress)(name);
         REQUIRE(((PFNEGLSWAPBUFFERSPROC)found)(app.egl_display, app.surface));
@@ -247,7 +250,7 @@ static void take_step(const char *step)
 
 int main(int argc, char **argv)
 {
-    REQUIRE(argc > 1);
+    REQUIRE(argc > 1 && strlen(argv[1]) >= 3);
     app.swap_name = argv[1];
     app.egl = argv[1][0] == 'e';
     for (int i = 2; i < argc; i++)

@@ -129,7 +129,9 @@ class FindsTheSwap(PreloadCase):
                     self.assert_every_frame(stream, 30)
                     self.assertEqual(stream.hello["app"], app.name)
                     state = stream.states[-1]
-                    self.assertEqual((state["gpu_source"], state["interval_source"]), (source, "swap"))
+                    self.assertEqual(
+                        (state["gpu_source"], state["interval_source"]), (source, "swap")
+                    )
                     self.assertIsNone(state.get("refresh_ns"))  # Xvfb has none
                     self.assertTrue(stream.rows("gpu"))
 
@@ -325,4 +327,6 @@ class OtherPeoplesPrograms(PreloadCase):
 
     def test_an_sdl2_game(self) -> None:
         self.environment |= {"ALSOFT_DRIVERS": "null", "SDL_AUDIODRIVER": "dummy"}
-        self.assert_three_bars("chromium-bsu", [640, 480], "--window", "--vidmode", "1", "--noaudio")
+        self.assert_three_bars(
+            "chromium-bsu", [640, 480], "--window", "--vidmode", "1", "--noaudio"
+        )
