@@ -1,5 +1,4 @@
 /* Opening, closing, and draining at exit. */
-#include <stdlib.h>
 #include <unistd.h>
 
 #include "core/instance.h"
@@ -29,6 +28,24 @@ __attribute__((destructor)) static void drain_at_exit(void)
         framemon *fm = atomic_exchange(&open_handles[i], NULL);
         if (fm)
             fm_server_stop(&fm->server);
+    }
+}
+
+void fm_drain_before_abrupt_exit(void)
+{
+    for (size_t i = 0; i < FM_COUNT(open_handles); i++) {
+        framemon *fm = atomic_load(&open_handles[i]);
+        if (fm && fm->server.pid == getpid() && replace_handle(fm, NULL))
+            fm_server_drain(&fm->server);
+    }
+}
+
+void fm_abandon_after_fork(void)
+{
+    for (size_t i = 0; i < FM_COUNT(open_handles); i++) {
+        framemon *fm = atomic_exchange(&open_handles[i], NULL);
+        if (fm)
+            fm_server_abandon(&fm->server);
     }
 }
 
@@ -68,7 +85,7 @@ static framemon *open_handle(const framemon_options *given, bool between_swaps)
     char problem_bytes[512];
     struct fm_text problem = FM_TEXT_OVER(problem_bytes);
 
-    framemon *fm = calloc(1, sizeof *fm);
+    framemon *fm = fm_block_allocate(sizeof *fm);
     if (!fm) {
         fm_text_add(&problem, "out of memory");
     } else {
@@ -76,13 +93,13 @@ static framemon *open_handle(const framemon_options *given, bool between_swaps)
         fm->state.between_swaps = fm->gpu.frames_hold_sleep = between_swaps;
         if (!start(fm, &problem)) {
             fm_gpu_forget_context(&fm->gpu);
-            free(fm);
+            fm_block_free(fm, sizeof *fm);
             fm = NULL;
         } else if (!replace_handle(NULL, fm)) {
             fm_text_add(&problem, "a process can have at most 8 handles open");
             fm_server_stop(&fm->server);
             fm_gpu_forget_context(&fm->gpu);
-            free(fm);
+            fm_block_free(fm, sizeof *fm);
             fm = NULL;
         }
     }
@@ -91,8 +108,16 @@ static framemon *open_handle(const framemon_options *given, bool between_swaps)
     return fm;
 }
 
+#ifdef __GLIBC__
+#pragma weak framemon_preload_stand_down
+#endif
+
 framemon *framemon_open(const framemon_options *options)
 {
+#ifdef __GLIBC__
+    if (framemon_preload_stand_down)
+        framemon_preload_stand_down();
+#endif
     return open_handle(options, false);
 }
 
@@ -111,5 +136,5 @@ void framemon_close(framemon *fm)
     fm_server_stop(&fm->server);
     if (fm->server.pid == getpid()) /* a forked child has none of the timer's threads */
         fm_gpu_forget_context(&fm->gpu);
-    free(fm);
+    fm_block_free(fm, sizeof *fm);
 }
