@@ -1,12 +1,14 @@
 """The ssh target, through the real ssh and a real sshd on loopback; and doctor."""
 
 import getpass
+import json
 import os
 import signal
 import socket
+import unittest
 from pathlib import Path
 
-from harness import BUILD, Case, children_of, free_port, process_state, wait_for
+from harness import BUILD, SANITIZE, Case, children_of, free_port, process_state, wait_for
 from terminal import Terminal
 
 SSHD_CONFIG = """
@@ -119,6 +121,19 @@ class Ssh(Case):
         self.assertIn(f"(--pid {second.pid})", self.viewer("snapshot", "ssh:pi", status=1).stderr)
         result = self.snapshot("ssh:pi", "--pid", second.pid, "--frames", 20)["results"][0]
         self.assertEqual(result["cpu_ms"]["p50"], 6)
+
+    @unittest.skipIf(SANITIZE, "a sanitized preload does not load into plain programs")
+    def test_a_command_runs_there_with_its_words_intact(self) -> None:
+        draw = f"DISPLAY={self.xvfb()['DISPLAY']} {BUILD}/tests/plain_linked glXSwapBuffers 40"
+        program = self.script("program", f'echo "[$1]"; {draw}')
+        done = self.viewer("record", "-o", "r", "ssh:pi", "--", program, "a 'b' $(c); d")
+        self.assertIn("[a 'b' $(c); d]", done.stderr)
+        self.assertEqual(self.snapshot("r", "--skip", 0)["results"][0]["frames"], 38)
+
+    def test_a_suite_starts_the_scenes_afresh_for_each_run(self) -> None:
+        arguments = ["--scene", "cpu_busy", "--runs", 2, "--frames", 10, "--size", "64x64"]
+        artifact = json.loads(self.viewer("bench", "ssh:pi", *arguments, "-o", "-").stdout)
+        self.assertEqual(len({run["launch"] for run in artifact["results"][0]["runs"]}), 2)
 
     def test_each_trouble_has_its_next_step(self) -> None:
         missing = {"FRAMEMON_REMOTE": "absent'; touch hacked; '"}

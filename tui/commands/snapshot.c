@@ -117,7 +117,9 @@ static void on_cut_short(struct headless *headless)
     if (snapshot->stretch_count == 0 && session_is_settled(&headless->session))
         start_measuring(snapshot); /* the program ran from start to end between two ticks */
     extend_span(snapshot);
-    if (snapshot->frames >= FEWEST_FRAMES)
+    if (snapshot->frames == headless->session.options->frames)
+        headless->status = save(snapshot); /* the end came just after the last frame */
+    else if (snapshot->frames >= FEWEST_FRAMES)
         save(snapshot);
     else if (snapshot->span.end > snapshot->span.first)
         fprintf(stderr,

@@ -11,7 +11,7 @@ struct headless_hooks {
     /* 50 times a second, until the finish. */
     void (*on_tick)(struct headless *headless);
     /* The end has come from outside: a signal, the timeout, or the link's end. It may save what
-     * there is. The exit status is decided already. Optional. */
+     * there is. The exit status is a failure, unless it changes that. Optional. */
     void (*on_cut_short)(struct headless *headless);
     bool runs_until_interrupted; /* so a signal, or a program's own end, is no failure */
     void (*on_start)(struct headless *headless); /* once the link is open. Optional */

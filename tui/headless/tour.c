@@ -5,7 +5,8 @@
 #include "commands/commands.h"
 #include "headless/headless.h"
 
-enum { MEASURED_US = 1100000 };
+/* A glance at each scene, long enough for one hitch; and a longer look at a scene by itself. */
+enum { WARM_UP_FRAMES = 8, GLANCE_MS = 700, LOOK_MS = 3000 };
 
 struct tour {
     struct headless headless;
@@ -15,8 +16,10 @@ struct tour {
     struct problem_list problems;
 };
 
-static bool has_enough(const struct timeline *timeline)
+static bool has_enough(const struct session *session)
 {
+    const struct timeline *timeline = session->timeline;
+    int64_t wanted_ns = (session->options->scene ? LOOK_MS : GLANCE_MS) * INT64_C(1000000);
     struct span window = timeline_window(timeline);
     int64_t frames = 0;
     int64_t measured_ns = 0;
@@ -26,7 +29,7 @@ static bool has_enough(const struct timeline *timeline)
         measured_ns += frame_counts(frame) ? frame->ns[METRIC_INTERVAL] : 0;
     }
     bool is_full = window.end - window.first == timeline->capacity;
-    return frames >= FEWEST_FRAMES && (measured_ns >= MEASURED_US * INT64_C(1000) || is_full);
+    return frames >= FEWEST_FRAMES && (measured_ns >= wanted_ns || is_full);
 }
 
 /* False when the tour is over. */
@@ -53,7 +56,7 @@ static void on_tick(struct headless *headless)
     struct tour *tour = (struct tour *)headless;
     const struct session *session = &headless->session;
     headless_print_line(headless);
-    if (!session->link || !session_is_settled(session) || !has_enough(session->timeline))
+    if (!session->link || !session_is_settled(session) || !has_enough(session))
         return;
     result_of(session->timeline, timeline_window(session->timeline), session->options->budget_ns,
               SUMMARY_DETAILS, &tour->results[tour->result_count++]);
@@ -77,5 +80,6 @@ enum exit_status tour_run(const struct options *options)
 {
     static const struct headless_hooks hooks = {.on_tick = on_tick, .on_cut_short = on_cut_short};
     static struct tour tour; /* too large for the stack */
-    return headless_run(&tour.headless, options, LIVE_CAPACITY, LIVE_WARM_UP, &hooks);
+    struct warm_up warm_up = {WARM_UP_FRAMES, LIVE_WARM_UP.longest_us};
+    return headless_run(&tour.headless, options, LIVE_CAPACITY, warm_up, &hooks);
 }
