@@ -24,7 +24,7 @@
 
 typedef void (*function)(void);
 
-static struct {
+static struct app {
     const char *swap_name;
     bool egl;
     int width;
@@ -42,6 +42,8 @@ static struct {
     uint32_t picture_hash;
     framemon *fm;
 } app = {.width = 96, .height = 64};
+
+static struct app overlay; /* a second window and context, if it has a display */
 
 static _Noreturn void fail(const char *what)
 {
@@ -64,6 +66,22 @@ static function by_dlsym(const char *name)
 #define CALL(name) name
 #endif
 
+static void make_current(void)
+{
+    if (app.egl)
+        REQUIRE(CALL(eglMakeCurrent)(app.egl_display, app.surface, app.surface, app.context));
+    else
+        REQUIRE(CALL(glXMakeCurrent)(app.display, app.window, app.context));
+}
+
+static void turn_to_other_window(void)
+{
+    struct app other = overlay;
+    overlay = app;
+    app = other;
+    make_current();
+}
+
 static void new_context(void)
 {
     if (app.egl) {
@@ -72,14 +90,13 @@ static void new_context(void)
             CALL(eglDestroyContext)(app.egl_display, app.context);
         const EGLint version[] = {EGL_CONTEXT_CLIENT_VERSION, 3, EGL_NONE};
         app.context = CALL(eglCreateContext)(app.egl_display, app.config, NULL, version);
-        REQUIRE(CALL(eglMakeCurrent)(app.egl_display, app.surface, app.surface, app.context));
     } else {
         CALL(glXMakeCurrent)(app.display, None, NULL);
         if (app.context)
             CALL(glXDestroyContext)(app.display, app.context);
         app.context = CALL(glXCreateContext)(app.display, app.visual, NULL, True);
-        REQUIRE(CALL(glXMakeCurrent)(app.display, app.window, app.context));
     }
+    make_current();
     app.query = 0;
 }
 
@@ -192,6 +209,13 @@ static void draw_frames(long count)
         dlerror(); /* the driver may have left one */
         swap();
         REQUIRE(CALL(glGetError)() == GL_NO_ERROR && !dlerror());
+        if (overlay.display) {
+            turn_to_other_window();
+            draw(frame);
+            swap();
+            REQUIRE(CALL(glGetError)() == GL_NO_ERROR);
+            turn_to_other_window();
+        }
     }
 }
 
@@ -227,6 +251,11 @@ static void take_step(const char *step)
     } else if (strcmp(step, "window") == 0) {
         close_window();
         new_window();
+    } else if (strcmp(step, "overlay") == 0) {
+        overlay = app;
+        app.width = app.height = 8;
+        new_window();
+        turn_to_other_window();
     } else if (strcmp(step, "query") == 0) {
         CALL(glGenQueries)(1, &app.query);
     } else if (strcmp(step, "locale") == 0) {

@@ -244,6 +244,12 @@ class Frames(PreloadCase):
             self.assertGreaterEqual(len(stream.numbers), 77)  # a change of context may be a gap
             self.assertGreater(stream.rows("gpu")[-1][0], 40)
 
+    def test_of_two_windows_and_contexts_one_is_watched(self) -> None:
+        for system in SYSTEMS:
+            stream = self.stream(LINKED, system, 1, "overlay", "sleep_ms=1", 29)
+            self.assert_every_frame(stream, 30)
+            self.assertTrue(stream.rows("gpu"))
+
     def test_a_new_window_is_watched_at_once(self) -> None:
         for system in SYSTEMS:
             stream = self.stream(LINKED, system, 5, "window", 5)

@@ -10,8 +10,7 @@ struct fm_window_system {
     /* Finds the system's functions, given the real swap. Called until it succeeds, then never. */
     bool (*load)(void *swap_function);
     bool (*is_current)(void *surface);
-    /* Fills in the size and refresh rate. It may ask the display server, and so is called rarely.
-     */
+    /* Fills in the size and refresh rate. It may ask the display server. */
     void (*measure)(void *display, struct fm_swap *swap);
     fm_gl_loader loader;
 
