@@ -197,9 +197,10 @@ class Processes(PreloadCase):
     def test_a_forked_child_does_not_keep_a_dead_parents_connection_open(self) -> None:
         app = self.start(LINKED, "egl", 3, "fork", "report", "wait", env=self.preloaded())
         peer = self.accept()
-        app.stdout.readline()
+        self.assertEqual(peer.next_of("hello")["pid"], app.pid)
+        self.assertIn("picture", app.stdout.readline())  # from the child
         app.kill()
-        self.assertEqual(list(peer.messages())[0]["pid"], app.pid)
+        peer.lines.read()  # to the end, or it times out
 
     def test_a_program_with_its_own_runtime_is_counted_once(self) -> None:
         for linkage in ("shared", "static"):
