@@ -197,9 +197,10 @@ class Processes(PreloadCase):
     def test_a_forked_child_does_not_keep_a_dead_parents_connection_open(self) -> None:
         app = self.start(LINKED, "egl", 3, "fork", "report", "wait", env=self.preloaded())
         peer = self.accept()
-        app.stdout.readline()
+        self.assertEqual(peer.next_of("hello")["pid"], app.pid)
+        self.assertIn("picture", app.stdout.readline())  # from the child
         app.kill()
-        self.assertEqual(list(peer.messages())[0]["pid"], app.pid)
+        peer.lines.read()  # to the end, or it times out
 
     def test_a_program_with_its_own_runtime_is_counted_once(self) -> None:
         for linkage in ("shared", "static"):
@@ -243,6 +244,12 @@ class Frames(PreloadCase):
             self.assertEqual(stream.numbers[-1], 79)
             self.assertGreaterEqual(len(stream.numbers), 77)  # a change of context may be a gap
             self.assertGreater(stream.rows("gpu")[-1][0], 40)
+
+    def test_of_two_windows_and_contexts_one_is_watched(self) -> None:
+        for system in SYSTEMS:
+            stream = self.stream(LINKED, system, 1, "overlay", "sleep_ms=1", 29)
+            self.assert_every_frame(stream, 30)
+            self.assertTrue(stream.rows("gpu"))
 
     def test_a_new_window_is_watched_at_once(self) -> None:
         for system in SYSTEMS:
