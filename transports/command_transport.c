@@ -14,7 +14,7 @@
 #include "stream.h"
 #include "transport.h"
 
-enum { TICK_MS = 100, TICKS_BEFORE_DOUBT = 30 };
+enum { TICK_MS = 100, TICKS_BEFORE_DOUBT = 30, TICKS_BEFORE_MOVING_ON = 10 };
 
 static const char why_no_frames[] =
     "It may draw with Vulkan or without GL; be a static, setuid or 32-bit program; or hand its "
@@ -37,6 +37,7 @@ struct command_transport {
     int64_t status;
     int signal;
     int ticks;
+    int ticks_without_frames;
 };
 
 static void command_stop(struct transport *transport)
@@ -60,7 +61,10 @@ static void end(struct command_transport *self, bool failed, const char *reason)
 
 static void on_data(void *user, const char *bytes, size_t count)
 {
-    const struct command_transport *self = user;
+    static const char frames[] = "\"frames\"";
+    struct command_transport *self = user;
+    if (memmem(bytes, count, frames, sizeof frames - 1))
+        self->ticks_without_frames = 0;
     self->base.events->on_data(self->base.user, bytes, count);
 }
 
@@ -82,6 +86,7 @@ static void accept_if_free(struct command_transport *self)
     if (stream_accept(&self->stream, (uv_stream_t *)self->rendezvous.listener, &events, self) != 0)
         return;
     self->ever_connected = true;
+    self->ticks_without_frames = 0;
     self->base.events->on_connected(self->base.user);
 }
 
@@ -115,6 +120,9 @@ static void on_tick(uv_timer_t *timer)
     struct command_transport *self = timer->data;
     char reason[512];
     if (self->stream || self->has_waiting_connection) {
+        /* A launcher that drew a window of its own may only be waiting for the game. */
+        if (self->has_waiting_connection && ++self->ticks_without_frames > TICKS_BEFORE_MOVING_ON)
+            stream_close(&self->stream);
         accept_if_free(self);
         return;
     }

@@ -19,7 +19,7 @@ struct runtimes {
 void runtimes_parse(const char *text, struct runtimes *runtimes);
 
 /* The first of those lines of "PID NAME" with this name, or 0. Pure. */
-int64_t runtimes_pid_of(const char *text, const char *name);
+int64_t runtimes_pid_of(const char *text, const char *wanted);
 
 /* Those of this machine that this user may watch. */
 void runtimes_find_local(struct runtimes *runtimes);

@@ -45,6 +45,11 @@ class Command(PreloadCase):
         runs, _ = self.recorded(self.script("start", f"(sleep 0.5; {DRAW} 7) &"))
         self.assertEqual(list(map(len, runs)), [6])
 
+    def test_a_parent_that_only_waits_gives_way_to_its_child(self) -> None:
+        command = [*DRAW.split(), 5, "fork", "sleep_ms=2", 1000000]
+        result = self.snapshot("--frames", 50, "--", *command, env=self.own_preload)["results"][0]
+        self.assertEqual(result["frames"], 50)
+
     def test_arguments_and_standard_input_are_the_programs_own(self) -> None:
         arguments = ["--help", "", "a b'$c", "-o", "--"]
         (self.folder / "input").write_text("piped\n")

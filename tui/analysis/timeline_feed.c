@@ -68,7 +68,7 @@ static struct frame *append(struct timeline *timeline, enum frame_kind kind, int
 
 static void add_event(struct timeline *timeline, int64_t index, bool is_mark, const char *label)
 {
-    if (timeline->event_count == timeline->event_capacity &&
+    if (timeline->event_count > 0 && timeline->event_count == timeline->event_capacity &&
         double_array(timeline, &timeline->events, timeline->event_capacity * sizeof(struct event)))
         timeline->event_capacity *= 2;
     /* Only a mark can come late, and not by much. */

@@ -8,7 +8,7 @@
 #include "screen/screen.h"
 #include "session.h"
 
-enum exit_status monitor_run(const struct options *options);
+enum exit_status monitor_run(const struct options *given);
 
 /* The rest is for this folder. */
 

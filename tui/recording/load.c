@@ -143,7 +143,7 @@ static void read_capture(struct loader *loader)
 /* Reads on until `limit` bytes are held, or to the end. The bytes end in a NUL. */
 static bool read_up_to(struct loader *loader, size_t limit)
 {
-    while (loader->size < limit && !feof(loader->file)) {
+    do {
         size_t capacity = 2 * loader->size + WIRE_LINE_LIMIT;
         char *grown = realloc(loader->bytes, capacity + 1);
         if (!grown) {
@@ -157,7 +157,7 @@ static bool read_up_to(struct loader *loader, size_t limit)
             TEXT_SET(loader->wrong, "cannot be read: %s. Check the path", strerror(errno));
             return false;
         }
-    }
+    } while (loader->size < limit && !feof(loader->file));
     return true;
 }
 
