@@ -40,6 +40,22 @@ struct command_transport {
     int ticks_without_frames;
 };
 
+/* The process that draws may have left the group, as under `timeout` or `setsid`. */
+static void signal_drawing_process(const struct command_transport *self, int number)
+{
+    int pid = stream_peer_pid(self->stream);
+    if (pid > 0 && getpgid(pid) != process_id(self->process))
+        kill(pid, number);
+}
+
+static void tell_guardian(const struct command_transport *self)
+{
+    char line[16] = "\n";
+    if (stream_peer_pid(self->stream) > 0)
+        TEXT_SET(line, "%d\n", stream_peer_pid(self->stream));
+    process_tell(self->guardian, line);
+}
+
 static void command_stop(struct transport *transport)
 {
     struct command_transport *self = (struct command_transport *)transport;
@@ -48,6 +64,8 @@ static void command_stop(struct transport *transport)
         unlink(self->library_link);
     self->library_link[0] = '\0';
     rendezvous_close(&self->rendezvous);
+    signal_drawing_process(self, SIGTERM);
+    signal_drawing_process(self, SIGCONT);
     stream_close(&self->stream);
     process_release(&self->process);
     process_release(&self->guardian);
@@ -65,6 +83,7 @@ static void on_data(void *user, const char *bytes, size_t count)
     struct command_transport *self = user;
     if (memmem(bytes, count, frames, sizeof frames - 1))
         self->ticks_without_frames = 0;
+    tell_guardian(self);
     self->base.events->on_data(self->base.user, bytes, count);
 }
 
@@ -73,6 +92,7 @@ static void on_stream_end(void *user, int status)
     (void)status;
     struct command_transport *self = user;
     stream_close(&self->stream);
+    tell_guardian(self);
     self->ticks = 0;
 }
 
@@ -126,8 +146,7 @@ static void on_tick(uv_timer_t *timer)
         accept_if_free(self);
         return;
     }
-    /* What a launcher left running still holds its output open. */
-    bool may_yet_draw = !self->ever_connected && process_has_open_output(self->process);
+    bool may_yet_draw = !self->ever_connected && process_has_survivors(self->process);
     if (self->exited && !may_yet_draw && self->ticks > 0) {
         report_end(self);
     } else if (++self->ticks == (self->ever_connected ? 2 : TICKS_BEFORE_DOUBT)) {
@@ -158,8 +177,10 @@ static bool write_preload_variable(struct command_transport *self, char *variabl
 /* The program does not watch its stdin as the scenes do, so a shell does that for it. */
 static void start_guardian(struct command_transport *self)
 {
-    char words[][80] = {"/bin/sh", "-c", "read x; kill -TERM -$0; kill -CONT -$0; rm -rf \"$1\"",
-                        ""};
+    char words[][128] = {"/bin/sh", "-c",
+                         "while read -r line; do pid=$line; done; kill -TERM -$0 $pid; kill -CONT "
+                         "-$0 $pid; rm -rf \"$1\"",
+                         ""};
     char *arguments[] = {words[0], words[1], words[2], words[3], self->rendezvous.folder, NULL};
     TEXT_SET(words[3], "%d", process_id(self->process));
     process_start(&self->guardian, self->timer.loop,
@@ -187,7 +208,7 @@ static void start_command(uv_timer_t *timer)
         .arguments = self->target.command,
         .variables = {self->rendezvous.variable, preload},
         .is_group = true,
-        .passes_stdin = self->target.passes_stdin,
+        .input = self->target.passes_stdin ? INPUT_OURS : INPUT_NONE,
         .output = &self->output,
         .copy_fd = self->target.output_fd,
         .on_exit = on_command_exit,
@@ -228,8 +249,10 @@ static void command_close(struct transport *transport)
 /* A group without a terminal ignores SIGTSTP. */
 static void command_signal(struct transport *transport, int number)
 {
-    process_signal(((struct command_transport *)transport)->process,
-                   number == SIGTSTP ? SIGSTOP : number);
+    const struct command_transport *self = (struct command_transport *)transport;
+    number = number == SIGTSTP ? SIGSTOP : number;
+    process_signal(self->process, number);
+    signal_drawing_process(self, number);
 }
 
 static const struct output_tail *command_output(const struct transport *transport)

@@ -115,13 +115,15 @@ static int spawn(struct process *process, uv_loop_t *loop, char **environment, i
                  int output_fd)
 {
     int channel_fd = process->options.channel_fd;
-    if (process->options.passes_stdin)
+    if (process->options.input == INPUT_OURS)
         input_fd = STDIN_FILENO;
     uv_stdio_container_t stdio[] = {
         {.flags = UV_INHERIT_FD, .data.fd = channel_fd ? channel_fd : input_fd},
         {.flags = UV_INHERIT_FD, .data.fd = channel_fd ? channel_fd : output_fd},
         {.flags = UV_INHERIT_FD, .data.fd = output_fd},
     };
+    if (process->options.input == INPUT_NONE)
+        stdio[0].flags = UV_IGNORE;
     const uv_process_options_t options = {
         .exit_cb = on_process_exit,
         .file = process->options.arguments[0],
@@ -179,7 +181,7 @@ int process_start(struct process **started, uv_loop_t *loop, const struct proces
 void process_signal(struct process *process, int number)
 {
     /* A group's number is not used again while any of its members lives. */
-    if (process && process->options.is_group && (!process->exited || process->output))
+    if (process && process->options.is_group)
         kill(-process->handle.pid, number);
     else if (process && !process->exited)
         uv_process_kill(&process->handle, number);
@@ -190,9 +192,14 @@ int process_id(const struct process *process)
     return process->handle.pid;
 }
 
-bool process_has_open_output(const struct process *process)
+bool process_tell(const struct process *process, const char *line)
 {
-    return process->output != NULL;
+    return process && write(process->stdin_fd, line, strlen(line)) > 0;
+}
+
+bool process_has_survivors(const struct process *process)
+{
+    return process->output || kill(-process->handle.pid, 0) == 0;
 }
 
 void process_describe_exit(const char *name, int64_t status, int signal, char *text, size_t size)

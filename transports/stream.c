@@ -150,6 +150,20 @@ int stream_accept(struct stream **stream, uv_stream_t *listener, const struct st
     return read_or_close(stream, status);
 }
 
+int stream_peer_pid(const struct stream *stream)
+{
+#ifdef __linux__
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    uv_os_fd_t fd = -1;
+    if (stream && uv_fileno(&stream->uv.handle, &fd) == 0 &&
+        getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0)
+        return peer.pid;
+#endif
+    (void)stream;
+    return 0;
+}
+
 /* A failed write also ends the reading, which is where the owner hears of it. */
 static void on_written(uv_write_t *request, int status)
 {

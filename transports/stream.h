@@ -24,6 +24,9 @@ int stream_accept(struct stream **stream, uv_stream_t *listener, const struct st
 int stream_adopt(struct stream **stream, uv_loop_t *loop, int fd,
                  const struct stream_events *events, void *user);
 
+/* The process at the other end of a unix socket; 0 where the system does not tell. */
+int stream_peer_pid(const struct stream *stream);
+
 /* Copies the bytes. False when there is no stream, or the peer has left too much unread. */
 bool stream_write(struct stream *stream, const char *bytes, size_t count);
 

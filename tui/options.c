@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "option_table.h"
@@ -120,9 +121,9 @@ static bool choose_target(const struct parser *parser)
     bool steers = options->scene || options->mode || options->width || options->setting_count;
     if (options->target.kind == TARGET_FILE && (steers || (parser->groups & OPTIONS_SUITE)))
         wrong = "a file cannot be asked to draw; 'framemon show FILE' prints all that it holds";
-    /* The monitor puts it into a log instead. */
+    /* The monitor keeps the terminal from the command. So does a job in the background. */
     options->target.output_fd = parser->command ? STDERR_FILENO : 0;
-    options->target.passes_stdin = parser->command && !isatty(STDIN_FILENO);
+    options->target.passes_stdin = !isatty(STDIN_FILENO) || tcgetpgrp(STDIN_FILENO) == getpgrp();
     if (!options->has_target && !(parser->groups & OPTIONS_TARGET_MAY_LACK))
         wrong = "name a target, such as local or adb; 'framemon devices' lists what there is";
     if (options->mode && strcmp(options->mode, "both") == 0 && !(parser->groups & OPTIONS_SUITE))
@@ -130,6 +131,25 @@ static bool choose_target(const struct parser *parser)
     if (wrong)
         snprintf(parser->problem, parser->problem_size, "%s", wrong);
     return !wrong;
+}
+
+static bool is_same_file(const char *first, const char *second)
+{
+    struct stat a;
+    struct stat b;
+    return first && second && stat(first, &a) == 0 && stat(second, &b) == 0 && S_ISREG(a.st_mode) &&
+           a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
+static bool spares_its_input(const struct parser *parser)
+{
+    const struct options *options = parser->options;
+    bool spares = !is_same_file(options->output, options->target.file) &&
+                  !is_same_file(options->output, options->files[0]);
+    if (!spares)
+        snprintf(parser->problem, parser->problem_size,
+                 "-o names the file that is being read, which would be lost; name another");
+    return spares;
 }
 
 bool options_parse(struct options *options, uint32_t groups, int argc, char **argv,
@@ -154,6 +174,7 @@ bool options_parse(struct options *options, uint32_t groups, int argc, char **ar
         options->frames = options->is_adaptive ? 60 : 240;
     if (options->skip == UNKNOWN)
         options->skip = options->is_adaptive ? 10 : 30;
-    return options->wants_help || options->wants_version || !(groups & TAKES_TARGET) ||
-           choose_target(&parser);
+    if (options->wants_help || options->wants_version)
+        return true;
+    return (!(groups & TAKES_TARGET) || choose_target(&parser)) && spares_its_input(&parser);
 }

@@ -45,6 +45,26 @@ class Command(PreloadCase):
         runs, _ = self.recorded(self.script("start", f"(sleep 0.5; {DRAW} 7) &"))
         self.assertEqual(list(map(len, runs)), [6])
 
+    def test_a_game_ends_wherever_its_launcher_put_it(self) -> None:
+        game = self.script("game", f"echo $$ > pid; exec {DRAW} sleep_ms=2 1000000")
+        for start in (f"(sleep 0.5; {game}) >log 2>&1 &", f"timeout 900 {game} >log 2>&1; true"):
+            launcher = self.script("start", start)
+            self.snapshot("--frames", 10, "--", launcher, env=self.own_preload)
+            wait_for(lambda: not process_state(int((self.folder / "pid").read_text())))
+
+    def test_without_a_screen_a_prompt_can_be_answered(self) -> None:
+        launcher = self.script("start", f'echo "how many?"; read count; {DRAW} $count')
+        terminal = self.in_terminal("record", "-o", "r", "--", launcher)
+        terminal.expect("how many")
+        terminal.type("9")
+        terminal.expect("saved r")
+
+    def in_terminal(self, *arguments: object) -> Terminal:
+        terminal = Terminal(self)
+        preload = f"LD_PRELOAD={self.own_preload['LD_PRELOAD']}"
+        terminal.type(shlex.join(map(str, ["env", preload, VIEWER, *arguments])))
+        return terminal
+
     def test_a_parent_that_only_waits_gives_way_to_its_child(self) -> None:
         command = [*DRAW.split(), 5, "fork", "sleep_ms=2", 1000000]
         result = self.snapshot("--frames", 50, "--", *command, env=self.own_preload)["results"][0]
@@ -99,18 +119,7 @@ class Command(PreloadCase):
             "start", f"echo early words; {DRAW} sleep_ms=5 1000000 & echo $! > pid; wait"
         )
         for way_out in ("q", signal.SIGKILL):
-            terminal = Terminal(self)
-            terminal.type(
-                shlex.join(
-                    [
-                        "env",
-                        f"LD_PRELOAD={self.own_preload['LD_PRELOAD']}",
-                        str(VIEWER),
-                        "--",
-                        str(launcher),
-                    ]
-                )
-            )
+            terminal = self.in_terminal("--", launcher)
             terminal.expect_frames()
             self.assertNotIn("early words", terminal.screen())
             game = int((self.folder / "pid").read_text())

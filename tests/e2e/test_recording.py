@@ -25,7 +25,15 @@ class RecordingCase(Case):
         lines: list[Json] = [{"type": "hello", "protocol": 1, "app": "made", "run": name}]
         number = time_us = 0
         for state, (scene, count, interval_us) in enumerate(stretches):
-            lines.append({"type": "state", "id": state, "scene": scene})
+            lines.append(
+                {
+                    "type": "state",
+                    "id": state,
+                    "scene": scene,
+                    "pacing": "none",
+                    "settings": {"load": str(state + 1)},
+                }
+            )
             for _ in range(count):
                 number += 1
                 row = [number, time_us, interval_us * 500]
@@ -90,9 +98,26 @@ class Read(RecordingCase):
             [(r["scene"], r["frames"], r["fps"]) for r in results],
             [("a", 69, 100), ("b", 69, 50), ("a", 69, 200)],
         )
-        self.viewer("gate", base, base)
+        self.assertEqual(self.viewer("gate", base, base).stderr, "")
+        self.assertRegex(self.viewer("show", base).stdout, r"(?s)\na load=1 .*\na \(2\) load=3 ")
         slower = self.write("new", [("a", 100, 10000), ("b", 100, 20000), ("a", 100, 9000)])
         self.assertIn("slower: a", self.viewer("gate", base, slower, status=3).stdout)
+
+    def test_a_budget_applies_to_frames_and_not_to_saved_figures(self) -> None:
+        path = self.write("r", [("a", 100, 12000)])
+        self.viewer("gate", "--max", "missed=1", path)
+        self.viewer("gate", "--max", "missed=1", "--budget", 6.9, path, status=3)
+        self.assertIn("69/69", self.viewer("show", "--budget", 6.9, path).stdout)
+        self.viewer("snapshot", "-o", "a.json", path)
+        self.assertIn(
+            "another budget", self.viewer("show", "--budget", 7, "a.json", status=1).stderr
+        )
+
+    def test_no_command_writes_over_the_file_that_it_reads(self) -> None:
+        text = self.write("r", [("a", 100, 12000)]).read_text()
+        for command in (["export", "--format", "svg"], ["snapshot"], ["record"]):
+            self.assertIn("would be lost", self.viewer(*command, "-o", "./r", "r", status=2).stderr)
+        self.assertEqual((self.folder / "r").read_text(), text)
 
     def test_damage_is_counted_aloud_and_other_encodings_read_alike(self) -> None:
         text = self.write("r", [("a", 100, 10000)]).read_text()

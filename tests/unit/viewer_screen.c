@@ -227,7 +227,7 @@ TEST(the_whole_screen)
         " ░ interval   16.7   16.7   16.7   25.3   33.3   58.8 fps\n"
         " █ cpu        4.20   4.20   4.20   15.0   25.0   1 missed of 49\n"
         " ▒ gpu        8.30   8.30   8.30   8.30   8.30   1% low 30.0\n"
-        " on budget, GPU-bound, 50% headroom; last miss: CPU 25.0 ms, 0.3 s ago\n"
+        " stutters, GPU-bound, 50% headroom; last miss: CPU 25.0 ms, 0.3 s ago\n"
         " gpu: timer query, 100% of frames\n"
         "  n/p  scene  s  snapshot  space  pause  tab  view  +/-  zoom  q  quit  ?  help\n");
 }

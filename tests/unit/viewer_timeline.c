@@ -74,6 +74,16 @@ TEST(a_gap_is_counted_and_is_no_interval)
     assert_int_equal(timeline_frame(run.timeline, 5)->kind, GAP_DROPPED);
 }
 
+TEST(a_stop_by_the_viewer_is_a_gap_and_a_later_stall_is_not)
+{
+    const struct made_frame stalled = {.interval = 2000, .cpu = 1};
+    run.timeline->expected_pause_us = 1500000;
+    made_run_add(&run, 3, calm);
+    made_run_add(&run, 2, stalled);
+    assert_int_equal(made_run_finish(&run).summary.missed, 1);
+    assert_int_equal(timeline_frame(run.timeline, 4)->kind, GAP_PAUSED);
+}
+
 TEST(late_facts_find_their_frame_across_gaps)
 {
     made_run_add(&run, 3, (struct made_frame){.interval = 10, .cpu = 1});
@@ -246,6 +256,9 @@ TEST(a_change_is_told_from_noise)
                         "-20% faster");
     now.summary.metrics[METRIC_GPU].noise = 0.6;
     assert_int_equal(result_change(&baseline, &now, METRIC_GPU).kind, CHANGE_NOISE);
+    now.summary.metrics[METRIC_GPU] = (struct distribution){40, .p50 = 15, .noise = 9};
+    assert_string_equal(describe_change(result_change(&baseline, &now, METRIC_GPU)).text,
+                        "+200% too noisy");
     TEXT_SET(now.run_id, "another launch");
     assert_int_equal(result_change(&baseline, &now, METRIC_CPU).kind, CHANGE_NOISE);
     TEXT_SET(now.state.gpu_source, "fence");
@@ -288,6 +301,7 @@ int main(void)
         WITH_RUN(fps_is_count_over_sum_and_missed_is_over_one_and_a_half_budgets),
         WITH_RUN(the_budget_follows_the_display),
         WITH_RUN(a_gap_is_counted_and_is_no_interval),
+        WITH_RUN(a_stop_by_the_viewer_is_a_gap_and_a_later_stall_is_not),
         WITH_RUN(late_facts_find_their_frame_across_gaps),
         WITH_RUN(no_figure_spans_a_change_or_its_warm_up),
         WITH_RUN(a_restart_keeps_the_history_behind_a_gap),

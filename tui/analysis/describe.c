@@ -96,7 +96,8 @@ struct words describe_change(struct change change)
     if (change.kind != CHANGE_UNKNOWN)
         TEXT_SET(words.text, "%+.*f%% %s", fabs(change.percent) < 9.95 ? 1 : 0,
                  fabs(change.percent) < 0.05 ? 0 : fmin(change.percent, 99999),
-                 verdicts[change.kind]);
+                 change.kind == CHANGE_NOISE && change.is_too_noisy ? "too noisy"
+                                                                    : verdicts[change.kind]);
     return words;
 }
 
@@ -192,6 +193,7 @@ void describe_verdict(const struct result *result, char *text, size_t size)
     /* Headroom is what the slow frames leave, since they are the ones that will miss. */
     double headroom = 1 - times->p95 / summary->budget_ms;
     const char *caveat = summary->metrics[METRIC_GPU].count == 0 ? " (GPU unknown)" : "";
+    const char *pace = summary_stutters(summary) ? "stutters" : "on budget";
     bool late = interval_ms > 1.05 * summary->budget_ms;
     double work_ms = summary->metrics[METRIC_CPU].p50 + fmax(summary->metrics[METRIC_GPU].p50, 0) +
                      (summary->swap.count > 0 ? summary->outside.p50 : 0);
@@ -201,9 +203,9 @@ void describe_verdict(const struct result *result, char *text, size_t size)
         text_append(text, size, "%.0f%% over budget, %s%s",
                     100 * (interval_ms / summary->budget_ms - 1), bounds[bound], caveat);
     else if (headroom < 0.005)
-        text_append(text, size, "on budget, %s, no headroom%s", bounds[bound], caveat);
+        text_append(text, size, "%s, %s, no headroom%s", pace, bounds[bound], caveat);
     else
-        text_append(text, size, "on budget, %s, %.0f%% headroom%s", bounds[bound],
+        text_append(text, size, "%s, %s, %.0f%% headroom%s", pace, bounds[bound],
                     floor(100 * headroom), caveat);
 }
 

@@ -54,7 +54,8 @@ struct series *measurement_add_series(struct measurement *measurement, const cha
 bool measurement_add_result(struct measurement *measurement, const struct result *result)
 {
     const struct run run = {.number = 1, .result = *result, .held_load = (double)NAN};
-    struct series *series = measurement_add_series(measurement, result->state.scene, NULL, NULL);
+    struct series *series = measurement_add_series(measurement, result->state.scene,
+                                                   frame_state_mode(&result->state), NULL);
     if (measurement->series_count == 1)
         measurement->before = result->before;
     measurement->after = result->after;

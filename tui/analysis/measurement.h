@@ -23,6 +23,7 @@ struct suite_config {
 struct measurement {
     bool is_suite;    /* else a snapshot */
     char created[32]; /* ISO 8601, in UTC */
+    bool is_undated;  /* `created` is only when a file of frames was read */
     char tool_version[NAME_SIZE];
     char tool_revision[NAME_SIZE];
     char target_kind[NAME_SIZE];

@@ -46,7 +46,7 @@ void result_find_problems(const struct result *result, struct problem_list *prob
     const struct summary *summary = &result->summary;
     const char *scene = result->state.scene;
     struct problem *problem = NULL;
-    if (strcmp(result->state.pacing, "none") != 0 && summary->missed * 50 > summary->frames) {
+    if (strcmp(result->state.pacing, "none") != 0 && summary_stutters(summary)) {
         problem = problem_add(problems, "stutter", scene);
         TEXT_SET(problem->detail, "%" PRId64 " of %" PRId64 " frames missed (", summary->missed,
                  summary->frames);
@@ -105,17 +105,18 @@ struct change result_change(const struct result *baseline, const struct result *
     const struct distribution *after = &now->summary.metrics[metric];
     if (!(before->p50 > 0) || after->count < FEWEST_FRAMES ||
         !results_share_source(baseline, now, metric))
-        return (struct change){CHANGE_UNKNOWN, (double)NAN};
+        return (struct change){CHANGE_UNKNOWN, .percent = (double)NAN};
 
     /* The same work differs more between two launches than within one. */
     bool same_launch = baseline->run_id[0] && strcmp(baseline->run_id, now->run_id) == 0;
     double least_share = same_launch ? 0.05 : 0.15;
     double tick_ms = (double)larger(now->resolution_ns[metric], 1000) / 1e6;
     double wander_ms = hypot(fmax(before->noise, 0), fmax(after->noise, 0));
-    double allowed_ms = fmax(fmax(least_share * before->p50, 2 * wander_ms), tick_ms);
+    double least_ms = fmax(least_share * before->p50, tick_ms);
     double difference_ms = after->p50 - before->p50;
-    struct change change = {CHANGE_NOISE, 100 * difference_ms / before->p50};
-    if (fabs(difference_ms) > allowed_ms)
+    struct change change = {CHANGE_NOISE, .percent = 100 * difference_ms / before->p50};
+    change.is_too_noisy = fabs(change.percent) > 25 && fabs(difference_ms) > least_ms;
+    if (fabs(difference_ms) > fmax(least_ms, 2 * wander_ms))
         change.kind = difference_ms > 0 ? CHANGE_SLOWER : CHANGE_FASTER;
     return change;
 }

@@ -51,7 +51,8 @@ enum change_kind { CHANGE_UNKNOWN, CHANGE_NOISE, CHANGE_SLOWER, CHANGE_FASTER };
 
 struct change {
     enum change_kind kind;
-    double percent; /* of the baseline's median */
+    double percent;    /* of the baseline's median */
+    bool is_too_noisy; /* it would be a change, if the medians did not wander so */
 };
 
 bool results_share_source(const struct result *a, const struct result *b, enum metric metric);

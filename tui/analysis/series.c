@@ -172,6 +172,8 @@ void series_name(const struct series *series, bool with_mode, char *text, size_t
         text_append(text, size, " %s", series->mode);
     if (series->variant[0])
         text_append(text, size, " %s", series->variant);
+    if (series->repeat > 0)
+        text_append(text, size, " (%zu)", series->repeat + 1);
 }
 
 double result_locked_hz(const struct result *result)

@@ -38,5 +38,11 @@ enum summary_depth { SUMMARY_MAIN, SUMMARY_DETAILS };
 void summarize(const struct timeline *timeline, struct span span, int64_t override_ns,
                enum summary_depth depth, struct summary *summary);
 
+/* Over 2% of its frames are missed. */
+static inline bool summary_stutters(const struct summary *summary)
+{
+    return summary->missed * 50 > summary->frames;
+}
+
 /* A median of under 20 ticks of its clock is off by more than 5% from rounding alone. */
 bool is_quantized(const struct distribution *times, int64_t resolution_ns);

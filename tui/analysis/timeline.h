@@ -31,6 +31,7 @@ struct stretch {
     struct frame_state state;
     struct device_state before;
     struct device_state after;
+    char app[NAME_SIZE];
 };
 
 /* The frames after a change that count for nothing: so many, or fewer if they take this long. */
@@ -69,8 +70,9 @@ struct timeline {
     int64_t window_first;     /* the last change or reset */
     int64_t connection_first; /* frame numbers only rise from here on */
     int64_t stretch_begin_us;
-    int64_t clock_offset_us; /* from the app's clock to ours */
-    int64_t last_arrival_us; /* on the viewer's clock */
+    int64_t clock_offset_us;   /* from the app's clock to ours */
+    int64_t last_arrival_us;   /* on the viewer's clock */
+    int64_t expected_pause_us; /* an interval this long is a stop by the viewer; 0 for none */
     bool run_is_new;
     bool stretch_is_due;
 };

@@ -101,8 +101,11 @@ static void begin_stretch(struct timeline *timeline, int64_t begin_us)
         double_array(timeline, &timeline->stretches,
                      timeline->stretch_capacity * sizeof(struct stretch)))
         timeline->stretch_capacity *= 2;
-    timeline->stretches[timeline->stretch_count++ % timeline->stretch_capacity] =
-        (struct stretch){timeline->count, timeline->state, timeline->device, timeline->device};
+    struct stretch *stretch =
+        &timeline->stretches[timeline->stretch_count++ % timeline->stretch_capacity];
+    *stretch =
+        (struct stretch){timeline->count, timeline->state, timeline->device, timeline->device, ""};
+    TEXT_SET(stretch->app, "%s", timeline->app.name);
     timeline->stretch_begin_us = begin_us;
     timeline->stretch_is_due = false;
     timeline_reset_window(timeline);
@@ -114,6 +117,8 @@ static void join_to_previous(struct timeline *timeline, const struct wire_messag
 {
     struct frame *previous = frame_at(timeline, timeline->count - 1);
     int64_t skipped = message->frame - previous->number - 1;
+    bool was_stopped = timeline->expected_pause_us > 0 &&
+                       begin_us - previous->begin_us >= timeline->expected_pause_us;
     bool reconnected = timeline->connection_first == timeline->count;
     if (reconnected || skipped < 0 || begin_us < previous->begin_us) {
         append(timeline, GAP_LINK, message->frame, begin_us);
@@ -121,7 +126,8 @@ static void join_to_previous(struct timeline *timeline, const struct wire_messag
     } else if (skipped > 0) {
         append(timeline, GAP_DROPPED, previous->number, begin_us)->dropped =
             (uint32_t)smaller(skipped, UINT32_MAX);
-    } else if (message->after_pause) {
+    } else if (message->after_pause || was_stopped) {
+        timeline->expected_pause_us = 0;
         append(timeline, GAP_PAUSED, previous->number, begin_us);
     } else if (!previous->has_own_interval) {
         previous->ns[METRIC_INTERVAL] = (begin_us - previous->begin_us) * 1000;

@@ -23,8 +23,9 @@ bool artifact_save(const struct measurement *measurement, const char *output, ch
                    char problem[PROBLEM_SIZE]);
 
 /* Every file that is shown, judged or compared with comes in through here, recordings and captures
- * too. For the caller to destroy; on NULL, `problem` names the file and the cause. */
-struct measurement *artifact_load(const char *path, char problem[PROBLEM_SIZE]);
+ * too. For the caller to destroy; on NULL, `problem` names the file and the cause. `budget_ns` is 0
+ * for the file's own. */
+struct measurement *artifact_load(const char *path, int64_t budget_ns, char problem[PROBLEM_SIZE]);
 
 /* Adds a saved artifact's results to the baseline. */
 bool artifact_load_baseline(const char *path, struct baseline *baseline,

@@ -321,7 +321,16 @@ static struct measurement *parse_artifact(const char *text, char wrong[PROBLEM_S
     return NULL;
 }
 
-struct measurement *artifact_load(const char *path, char problem[PROBLEM_SIZE])
+static bool was_judged_by(const struct measurement *measurement, int64_t budget_ns)
+{
+    for (size_t i = 0; i < measurement->series_count; i++) {
+        if (fabs(measurement->series[i].figures.summary.budget_ms - to_ms(budget_ns)) > 0.05)
+            return false;
+    }
+    return true;
+}
+
+struct measurement *artifact_load(const char *path, int64_t budget_ns, char problem[PROBLEM_SIZE])
 {
     char wrong[PROBLEM_SIZE] = "";
     char *text = NULL;
@@ -330,7 +339,14 @@ struct measurement *artifact_load(const char *path, char problem[PROBLEM_SIZE])
         return NULL;
     struct measurement *measurement =
         text ? parse_artifact(text, wrong)
-             : recording_measure(&recording, (struct recording_cut){0}, wrong);
+             : recording_measure(&recording, (struct recording_cut){.budget_ns = budget_ns}, wrong);
+    if (text && measurement && budget_ns && !was_judged_by(measurement, budget_ns)) {
+        TEXT_SET(
+            wrong,
+            "holds figures of another budget, and no frames to judge again; leave out --budget");
+        measurement_destroy(measurement);
+        measurement = NULL;
+    }
     free(text);
     timeline_destroy(recording.timeline);
     if (measurement) {
@@ -345,7 +361,7 @@ struct measurement *artifact_load(const char *path, char problem[PROBLEM_SIZE])
 
 bool artifact_load_baseline(const char *path, struct baseline *baseline, char problem[PROBLEM_SIZE])
 {
-    struct measurement *measurement = artifact_load(path, problem);
+    struct measurement *measurement = artifact_load(path, 0, problem);
     bool loaded = measurement != NULL;
     for (size_t i = 0; loaded && i < measurement->series_count; i++) {
         loaded =

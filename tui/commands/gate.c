@@ -11,8 +11,10 @@ static enum exit_status run(const struct options *options)
     struct gate gate = {.options = options,
                         .base_path = has_base ? options->files[0] : NULL,
                         .new_path = options->files[has_base]};
-    struct measurement *base = has_base ? artifact_load(gate.base_path, problem) : NULL;
-    struct measurement *now = base || !has_base ? artifact_load(gate.new_path, problem) : NULL;
+    struct measurement *base =
+        has_base ? artifact_load(gate.base_path, options->budget_ns, problem) : NULL;
+    struct measurement *now =
+        base || !has_base ? artifact_load(gate.new_path, options->budget_ns, problem) : NULL;
     gate.base = base;
     gate.now = now;
     if (!now)
@@ -33,6 +35,7 @@ const struct command gate_command = {
         "  --tolerance PERCENT       a slowdown that always passes (15)\n"
         "  --max FIGURE=LIMIT,...    fixed limits: interval, cpu or gpu with .p50, .p95, .p99\n"
         "                            or .max, in ms; missed, in percent of the frames\n"
+        "  --budget MS               judge the frames of recordings or captures by this\n"
         "  --ignore-pixels           do not compare pictures\n"
         "  --allow-different-device  judge files of two devices\n"
         "  --allow-different-size    judge results of two sizes\n"
@@ -43,6 +46,6 @@ const struct command gate_command = {
         "\n"
         "Exit status: 0 pass, 1 could not judge, 2 wrong usage or refused, 3 too slow,\n"
         "4 a changed picture, or a failed or missing scene (which wins over 3).\n",
-    .option_groups = OPTIONS_FILES | OPTIONS_GATE,
+    .option_groups = OPTIONS_FILES | OPTIONS_GATE | OPTIONS_BUDGET,
     .run = run,
 };

@@ -29,7 +29,8 @@ static enum exit_status print_drift(const struct options *options)
     if (!loaded || recording.flaw[0])
         fprintf(stderr, "framemon: %s\n", loaded ? recording.flaw : problem);
     if (loaded)
-        show_drift(&page, recording.timeline, recording.label.budget_ns,
+        show_drift(&page, recording.timeline,
+                   options->budget_ns ? options->budget_ns : recording.label.budget_ns,
                    (int64_t)(options->every_seconds * 1e6));
     timeline_destroy(recording.timeline);
     return loaded && fflush(stdout) == 0 ? EXIT_FINE : EXIT_FAILED;
@@ -47,7 +48,7 @@ static enum exit_status run(const struct options *options)
         return command_misused(&show_command, "--json takes one file, and no --markdown");
     for (size_t i = 0; i < options->file_count; i++) {
         char problem[PROBLEM_SIZE];
-        loaded[i] = artifact_load(options->files[i], problem);
+        loaded[i] = artifact_load(options->files[i], options->budget_ns, problem);
         all_loaded &= loaded[i] != NULL;
         if (!loaded[i])
             fprintf(stderr, "framemon: %s\n", problem);
@@ -65,13 +66,14 @@ const struct command show_command = {
         "Prints one file's summary, or several side by side with ratios to the first.\n"
         "A file is an artifact, a recording, or another tool's capture.\n"
         "\n"
-        "  --markdown  as Markdown\n"
-        "  --json      one file, as an artifact\n"
-        "  --every 60s a recording's drift, a row for each period\n"
+        "  --markdown   as Markdown\n"
+        "  --json       one file, as an artifact\n"
+        "  --every 60s  a recording's drift, a row for each period\n"
+        "  --budget MS  judge the frames of a recording or a capture by this\n"
         "\n"
         "Examples:\n"
         "  framemon show artifacts/*-bench-*.json\n"
         "  framemon show --markdown before.json after.json\n",
-    .option_groups = OPTIONS_FILES | OPTIONS_SHOW,
+    .option_groups = OPTIONS_FILES | OPTIONS_SHOW | OPTIONS_BUDGET,
     .run = run,
 };

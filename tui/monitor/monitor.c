@@ -157,8 +157,13 @@ static void on_signal(void *user, int number)
     if (number == SIGTSTP || number == SIGCONT)
         link_signal(monitor->session.link, number);
     monitor->must_draw = true;
+    uint64_t before_ns = uv_hrtime();
     if (!console_handle_signal(number))
         monitor_quit(monitor);
+    /* An unmodified program cannot say that it was stopped with us, and that is no slow frame. */
+    if (number == SIGTSTP && monitor->session.options->target.kind == TARGET_COMMAND)
+        monitor->session.timeline->expected_pause_us =
+            (int64_t)(uv_hrtime() - before_ns) / 1000 * 3 / 4;
 }
 
 static void on_status(void *user)
@@ -242,6 +247,7 @@ enum exit_status monitor_run(const struct options *given)
     TEXT_SET(log_path, "%s/framemon-output-XXXXXX", folder ? folder : "/tmp");
     int log_fd = mkstemp(log_path);
     options.target.output_fd = max_int(log_fd, 0);
+    options.target.passes_stdin = !isatty(STDIN_FILENO);
     fcntl(log_fd, F_SETFD, FD_CLOEXEC);
     enum exit_status status = run(&options);
     if (log_fd < 0)

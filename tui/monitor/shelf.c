@@ -94,7 +94,7 @@ bool shelf_compare(struct shelf *shelf, size_t row, char problem[PROBLEM_SIZE])
         for (size_t i = 0; i < shelf->file_count; i++)
             row = shelf->files[i].choice == shelf->loaded_count + 1 ? i : row;
         TEXT_SET(path, ARTIFACTS_FOLDER "/%s", shelf->files[row].name);
-        struct measurement *measurement = artifact_load(path, problem);
+        struct measurement *measurement = artifact_load(path, 0, problem);
         if (!measurement) {
             shelf_back_to_list(shelf);
             return false;

@@ -1,4 +1,5 @@
 #include <inttypes.h>
+#include <string.h>
 
 #include "artifacts/artifact.h"
 #include "recording/recording.h"
@@ -17,10 +18,21 @@ static struct span cut_stretch(const struct timeline *timeline, uint32_t stretch
     return span;
 }
 
+/* As when a launcher starts one program after another. */
+static bool has_several_apps(const struct timeline *timeline)
+{
+    for (uint32_t stretch = 0; stretch < timeline->stretch_count; stretch++) {
+        if (strcmp(timeline->stretches[stretch].app, timeline->app.name) != 0)
+            return true;
+    }
+    return false;
+}
+
 static void describe_source(const struct recording *recording, struct measurement *measurement)
 {
     const struct recording_label *label = &recording->label;
     artifact_stamp(measurement);
+    measurement->is_undated = !label->created[0];
     if (label->created[0])
         TEXT_SET(measurement->created, "%s", label->created);
     TEXT_SET(measurement->target_kind, "%s", label->target_kind);
@@ -44,12 +56,15 @@ struct measurement *recording_measure(const struct recording *recording, struct 
         return NULL;
     describe_source(recording, measurement);
     measurement->budget_override_ns = cut.budget_ns ? cut.budget_ns : recording->label.budget_ns;
+    bool names_apps = has_several_apps(timeline);
     for (uint32_t stretch = 0; stretch < timeline->stretch_count; stretch++) {
         struct result result;
         result_of(timeline, cut_stretch(timeline, stretch, cut.most_frames),
                   measurement->budget_override_ns, SUMMARY_DETAILS, &result);
         if (result.summary.frames == 0)
             continue;
+        if (names_apps && !result.state.scene[0])
+            TEXT_SET(result.state.scene, "%s", timeline->stretches[stretch].app);
         result_find_problems(&result, &measurement->problems);
         if (!measurement_add_result(measurement, &result)) {
             struct problem *left = problem_add(&measurement->problems, "input_skipped", "");

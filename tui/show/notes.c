@@ -11,7 +11,8 @@ void show_origin(const struct page *page, const char *lead, const struct measure
     TEXT_SET(text, "%s", app->name[0] ? app->name : "an app");
     if (app->device.model[0] || app->device.cpu[0])
         TEXT_APPEND(text, " on %s", describe_device(app));
-    const char *const facts[] = {measurement->gpu.renderer, measurement->created};
+    const char *const facts[] = {measurement->gpu.renderer,
+                                 measurement->is_undated ? "" : measurement->created};
     for (size_t i = 0; i < COUNT_OF(facts); i++)
         TEXT_APPEND(text, "%s%s", facts[i][0] ? ", " : "", facts[i]);
     if (measurement->tag[0])

@@ -6,6 +6,7 @@
 
 /* What all results share is said once, above the table. */
 struct common {
+    const struct measurement *measurement;
     const struct series *first; /* with runs; or NULL */
     bool mode;
     bool size;
@@ -17,7 +18,7 @@ struct common {
 
 static struct common find_common(const struct measurement *measurement)
 {
-    struct common common = {NULL, true, true, true, true, false, false};
+    struct common common = {measurement, NULL, true, true, true, true, false, false};
     for (size_t i = 0; i < measurement->series_count; i++) {
         const struct series *series = &measurement->series[i];
         if (series->run_count == 0)
@@ -33,6 +34,33 @@ static struct common find_common(const struct measurement *measurement)
         common.has_loads |= !isnan(series->held_load);
     }
     return common;
+}
+
+/* Among a snapshot's results that have this setting at all. A suite says its own. */
+static bool setting_varies(const struct measurement *measurement,
+                           const struct setting_value *setting)
+{
+    for (size_t i = 0; !measurement->is_suite && i < measurement->series_count; i++) {
+        const struct setting_value *other =
+            frame_state_setting(&measurement->series[i].figures.state, setting->name);
+        if (other && other->value != setting->value)
+            return true;
+    }
+    return false;
+}
+
+static void name_row(const struct series *series, const struct common *common, char name[CELL_SIZE])
+{
+    const struct frame_state *state = &series->figures.state;
+    series_name(series, !common->mode, name, CELL_SIZE);
+    if (!common->size && state->width != UNKNOWN)
+        text_append(name, CELL_SIZE, " %" PRId64 "x%" PRId64, state->width, state->height);
+    for (size_t i = 0; i < state->setting_count; i++) {
+        const struct setting_value *setting = &state->settings[i];
+        if (setting_varies(common->measurement, setting))
+            text_append(name, CELL_SIZE, " %s=%s", setting->name,
+                        describe_number(setting->value).text);
+    }
 }
 
 static void show_setup(const struct page *page, const struct measurement *measurement,
@@ -53,8 +81,10 @@ static void show_setup(const struct page *page, const struct measurement *measur
     if (common->budget)
         TEXT_APPEND(text, ", budget %s ms", describe_ms(first->summary.budget_ms).text);
     const struct setting_value *settings = is_suite ? suite->settings : state->settings;
-    for (size_t i = 0; i < (is_suite ? suite->setting_count : state->setting_count); i++)
-        TEXT_APPEND(text, ", %s %s", settings[i].name, describe_number(settings[i].value).text);
+    for (size_t i = 0; i < (is_suite ? suite->setting_count : state->setting_count); i++) {
+        if (!setting_varies(measurement, &settings[i]))
+            TEXT_APPEND(text, ", %s %s", settings[i].name, describe_number(settings[i].value).text);
+    }
     if (!common->sources)
         TEXT_APPEND(text, ", times from several sources");
     else if (frame_state_has_gpu(state))
@@ -63,7 +93,7 @@ static void show_setup(const struct page *page, const struct measurement *measur
         TEXT_APPEND(text, ", sampled: not every frame, so tails and misses are too low");
     if (common->sources && strcmp(state->interval_source, "begin") != 0)
         TEXT_APPEND(text, ", interval source %s", state->interval_source);
-    page_note(page, "%s", text + strlen(", "));
+    page_note(page, "%s", text + strspn(text, ", "));
 }
 
 /* True when the row has a doubtful figure. */
@@ -78,7 +108,7 @@ static bool add_row(struct table *table, const struct series *series, const stru
     const double *spread = series->spread;
     char name[CELL_SIZE];
     bool has_doubt = false;
-    series_name(series, !common->mode, name, sizeof name);
+    name_row(series, common, name);
     table_add(table, "%s", name);
     if (common->has_loads)
         table_add(table, "%s", describe_figure(load, series->held_load).text);

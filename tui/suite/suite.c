@@ -257,7 +257,7 @@ enum exit_status suite_run(const struct options *options)
     suite.options.takes_control = true;
     if (options->mode && strcmp(options->mode, "both") == 0)
         suite.options.mode = "paced";
-    suite.baseline = options->baseline ? artifact_load(options->baseline, problem) : NULL;
+    suite.baseline = options->baseline ? artifact_load(options->baseline, 0, problem) : NULL;
     if (suite.baseline || !options->baseline)
         suite.measurement = session_measurement(options);
     if (suite.measurement) {
