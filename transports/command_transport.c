@@ -177,12 +177,14 @@ static bool write_preload_variable(struct command_transport *self, char *variabl
 /* The program does not watch its stdin as the scenes do, so a shell does that for it. */
 static void start_guardian(struct command_transport *self)
 {
-    char words[][128] = {"/bin/sh", "-c",
-                         "while read -r line; do pid=$line; done; kill -TERM -$0 $pid; kill -CONT "
-                         "-$0 $pid; rm -rf \"$1\"",
-                         ""};
-    char *arguments[] = {words[0], words[1], words[2], words[3], self->rendezvous.folder, NULL};
-    TEXT_SET(words[3], "%d", process_id(self->process));
+    char shell[] = "/bin/sh";
+    char flag[] = "-c";
+    char script[] =
+        "while read -r line; do pid=$line; done; "
+        "kill -TERM -$0 $pid; kill -CONT -$0 $pid; rm -rf \"$1\"";
+    char group[16];
+    TEXT_SET(group, "%d", process_id(self->process));
+    char *arguments[] = {shell, flag, script, group, self->rendezvous.folder, NULL};
     process_start(&self->guardian, self->timer.loop,
                   &(struct process_options){.arguments = arguments, .is_group = true});
 }

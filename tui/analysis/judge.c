@@ -187,11 +187,12 @@ struct change judge_interleaved(enum metric metric, const struct series *a, cons
     }
     struct scatter rises = scatter_of(rises_ms, count);
     if (!figure_is_comparable(figure, a, b) || !(base_ms > 0))
-        return (struct change){CHANGE_UNKNOWN, (double)NAN};
+        return (struct change){CHANGE_UNKNOWN, (double)NAN, false};
     double least = fmax(tolerance * base_ms, least_change(figure, a, b));
     double noise = ERRORS_ALLOWED * hypot(standard_error(figure, a, rises),
                                           rises.count > 1 ? 0 : standard_error(figure, b, rises));
     if (rises.count > 1 && (rises.lowest > least || rises.highest < -least))
         noise = 0; /* every run says the same */
-    return (struct change){kind_of(rises.median, fmax(least, noise)), 100 * rises.median / base_ms};
+    return (struct change){kind_of(rises.median, fmax(least, noise)), 100 * rises.median / base_ms,
+                           false};
 }
