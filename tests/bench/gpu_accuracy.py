@@ -10,6 +10,8 @@ import statistics
 import subprocess
 from pathlib import Path
 
+from xvfb import xvfb_display
+
 ROUNDS = 9
 VIEWER = Path(__file__).resolve().parents[2] / "build/framemon"
 SOURCES = {
@@ -51,16 +53,8 @@ def column(host: dict[str, str]) -> list[str]:
 
 def main() -> None:
     offscreen = column({"SDL_VIDEODRIVER": "offscreen"})
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as server:
-        try:
-            display = ":" + server.stdout.readline().strip()
-            window = column({"SDL_VIDEODRIVER": "x11", "DISPLAY": display})
-        finally:
-            server.terminate()
+    with xvfb_display() as display:
+        window = column({"SDL_VIDEODRIVER": "x11", "DISPLAY": display})
     print("| source | offscreen | under Xvfb |\n|---|---|---|")
     for row in zip(SOURCES, offscreen, window):
         print("| " + " | ".join(row) + " |")

@@ -13,6 +13,8 @@ import sys
 import tempfile
 from pathlib import Path
 
+from xvfb import xvfb_display
+
 PRELOAD = Path(__file__).resolve().parents[2] / "build/libframemon_preload.so"
 PROGRAMS = ("glmark2", "glmark2-es2")
 SCENES = ("build", "shading", "jellyfish")
@@ -63,16 +65,9 @@ def compare(program: str, scene: str, display: dict[str, str]) -> bool:
 def main() -> int:
     print("| program | scene | its fps | our fps | difference | its fps, unwatched |")
     print("|---|---|---|---|---|---|")
-    with subprocess.Popen(
-        ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset"],
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as server:
-        try:
-            display = {"DISPLAY": ":" + server.stdout.readline().strip()}
-            agreed = [compare(program, scene, display) for program in PROGRAMS for scene in SCENES]
-        finally:
-            server.terminate()
+    with xvfb_display() as display:
+        window = {"DISPLAY": display}
+        agreed = [compare(program, scene, window) for program in PROGRAMS for scene in SCENES]
     return 0 if all(agreed) else 1
 
 
