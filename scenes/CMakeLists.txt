@@ -13,7 +13,7 @@ add_custom_command(OUTPUT presentation-time.h presentation-time.c DEPENDS ${prot
     COMMAND ${WAYLAND_SCANNER} private-code ${protocol} presentation-time.c)
 
 # Everything outside hosts/ builds against framemon.h and gl.h alone.
-file(GLOB portable_sources CONFIGURE_DEPENDS *.c)
+file(GLOB portable_sources CONFIGURE_DEPENDS *.c probe/*.c)
 add_executable(framemon-scenes ${portable_sources}
     hosts/pacing.c hosts/sanitizer.c hosts/sdl_main.c hosts/sdl_window.c hosts/wayland_present.c
     presentation-time.c presentation-time.h)

@@ -109,6 +109,7 @@ bool player_open(struct player *player, const framemon_options *host)
     options.flags |= FRAMEMON_NO_APP_QUERIES;
     options.scenes = scenes;
     options.scene_count = scene_count;
+    options.on_demand_scene_count = scene_count - toured_scene_count;
     options.settings = settings;
     options.setting_count = sizeof settings / sizeof settings[0];
     options.on_request = on_request;

@@ -25,3 +25,4 @@ struct scene {
 
 extern const struct scene *const scene_table[];
 extern const size_t scene_count;
+extern const size_t toured_scene_count; /* the first so many; the rest are on demand */

@@ -1,3 +1,4 @@
+#include "probe/axis_scenes.h"
 #include "scene.h"
 
 /* The order in which the keys and the tour go through the scenes. */
@@ -20,10 +21,18 @@
     ROW(video)                                                                                     \
     ROW(hitch)
 
+/* Tours and suites run these, and the probe's, only when named. */
+#define EACH_LATENCY_SCENE(ROW)
+
 #define DECLARE(name) extern const struct scene scene_##name;
 #define ADDRESS(name) &scene_##name,
+#define LETTER(name) "."
 
 EACH_SCENE(DECLARE)
+EACH_PROBE_SCENE(DECLARE)
+EACH_LATENCY_SCENE(DECLARE)
 
-const struct scene *const scene_table[] = {EACH_SCENE(ADDRESS)};
+const struct scene *const scene_table[] = {EACH_SCENE(ADDRESS) EACH_PROBE_SCENE(ADDRESS)
+                                               EACH_LATENCY_SCENE(ADDRESS)};
 const size_t scene_count = sizeof scene_table / sizeof scene_table[0];
+const size_t toured_scene_count = sizeof(EACH_SCENE(LETTER)) - 1;

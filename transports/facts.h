@@ -22,6 +22,7 @@ struct scene_info {
     char name[NAME_SIZE];
     char description[TEXT_SIZE];
     char unsupported[TEXT_SIZE];
+    bool is_on_demand; /* tours and suites run it only when it is named */
 };
 
 struct setting_info {

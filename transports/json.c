@@ -31,3 +31,31 @@ void json_text(char *target, size_t size, const cJSON *item)
 {
     text_clean(target, size, cJSON_GetStringValue(item));
 }
+
+void json_add_text(cJSON *object, const char *key, const char *text)
+{
+    if (text && *text)
+        cJSON_AddStringToObject(object, key, text);
+    else
+        cJSON_AddNullToObject(object, key);
+}
+
+/* cJSON prints NAN as null. */
+void json_add_rounded(cJSON *object, const char *key, double value, double steps_per_unit)
+{
+    cJSON_AddNumberToObject(object, key, round(value * steps_per_unit) / steps_per_unit);
+}
+
+void json_add_whole(cJSON *object, const char *key, int64_t value)
+{
+    cJSON_AddNumberToObject(object, key, value == UNKNOWN ? (double)NAN : (double)value);
+}
+
+cJSON *json_append_object(cJSON *array)
+{
+    cJSON *object = cJSON_CreateObject();
+    if (cJSON_AddItemToArray(array, object))
+        return object;
+    cJSON_Delete(object);
+    return NULL;
+}

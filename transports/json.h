@@ -1,5 +1,5 @@
-/* Reading values out of JSON that anyone may have written. A missing or ill-typed value, or a NULL
- * object, gives "unknown" and never an error. */
+/* Values in and out of JSON. Anyone may have written what is read: a missing or ill-typed value, or
+ * a NULL object, gives "unknown" and never an error. */
 #pragma once
 
 #include <cJSON.h>
@@ -22,3 +22,11 @@ void json_text(char *target, size_t size, const cJSON *item);
 
 #define JSON_TEXT(array, object, key) json_text(array, sizeof(array), json_member(object, key))
 #define JSON_WHOLE(object, key, least) json_whole(json_member(object, key), least)
+
+/* These write null for what is unknown: NULL or "", NAN, and UNKNOWN. */
+void json_add_text(cJSON *object, const char *key, const char *text);
+void json_add_rounded(cJSON *object, const char *key, double value, double steps_per_unit);
+void json_add_whole(cJSON *object, const char *key, int64_t value);
+
+/* A new object at the array's end, which owns it; NULL when memory is short. */
+cJSON *json_append_object(cJSON *array);

@@ -38,6 +38,7 @@ static void decode_catalog(const cJSON *line, struct app_facts *app)
         JSON_TEXT(scene->name, item, "name");
         JSON_TEXT(scene->description, item, "description");
         JSON_TEXT(scene->unsupported, item, "unsupported");
+        scene->is_on_demand = JSON_WHOLE(item, "on_demand", 0) > 0;
         app->scene_count += scene->name[0] != '\0';
     }
     for (const cJSON *item = json_first(json_member(line, "settings"));

@@ -10,8 +10,8 @@
 #include "text.h"
 
 static const struct command *const named_commands[] = {
-    &snapshot_command, &bench_command,  &show_command,    &gate_command,
-    &record_command,   &export_command, &devices_command, &doctor_command,
+    &snapshot_command, &bench_command,  &probe_command,  &latency_command, &show_command,
+    &gate_command,     &record_command, &export_command, &devices_command, &doctor_command,
 };
 
 static const char target_help[] =

@@ -146,6 +146,17 @@ static const char *read_format(struct options *options, const char *value)
     return NULL;
 }
 
+static const char *read_sensor(struct options *options, const char *value)
+{
+    options->sensor = value;
+    return value[0] ? NULL : "a serial port, such as /dev/ttyACM0";
+}
+
+static const char *read_flashes(struct options *options, const char *value)
+{
+    return read_whole(value, 1, 1000, &options->flashes) ? NULL : "a number from 1 to 1000";
+}
+
 static const char *read_output(struct options *options, const char *value)
 {
     options->output = value;
@@ -222,6 +233,8 @@ static const struct option option_table[] = {
     {"--runs", OPTIONS_SUITE, .read = read_runs},
     {"--scene-seconds", OPTIONS_SUITE, .read = read_scene_seconds},
     {"--ab", OPTIONS_SUITE, .read = read_ab},
+    {"--sensor", OPTIONS_LATENCY, .read = read_sensor},
+    {"--flashes", OPTIONS_LATENCY, .read = read_flashes},
     {"--tolerance", OPTIONS_GATE, .read = read_tolerance},
     {"--max", OPTIONS_GATE, .read = read_limits},
     {"-o", OPTIONS_OUTPUT, .read = read_output},

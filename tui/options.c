@@ -45,6 +45,8 @@ static const char *commands_of(uint32_t group)
         return "framemon export";
     case OPTIONS_SUITE:
         return "framemon bench";
+    case OPTIONS_LATENCY:
+        return "framemon latency";
     case OPTIONS_SHOW:
         return "framemon show";
     case OPTIONS_GATE:

@@ -25,6 +25,7 @@ enum option_group {
     OPTIONS_RECORD = 1 << 8,
     OPTIONS_EXPORT = 1 << 9,
     OPTIONS_BUDGET = 1 << 10, /* which a target brings with it */
+    OPTIONS_LATENCY = 1 << 11,
 };
 
 enum { MOST_FILES = 64, MOST_LIMITS = 16 };
@@ -68,6 +69,9 @@ struct options {
     bool one_by_one;
     bool is_adaptive;
     bool takes_screenshots;
+
+    const char *sensor; /* a serial port */
+    int64_t flashes;    /* 0 when not given */
 
     size_t file_count;
     const char *files[MOST_FILES];

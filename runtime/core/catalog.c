@@ -92,8 +92,11 @@ const char *fm_catalog_init(struct fm_catalog *catalog, const framemon_options *
         return "scene_count or setting_count is set, but its array is NULL";
 
     const char *problem = NULL;
-    for (size_t i = 0; !problem && i < options->scene_count; i++)
+    for (size_t i = 0; !problem && i < options->scene_count; i++) {
         problem = add_scene(catalog, &options->scenes[i]);
+        catalog->scenes[i].is_on_demand =
+            options->scene_count - i <= options->on_demand_scene_count;
+    }
     for (size_t i = 0; !problem && i < options->setting_count; i++)
         problem = add_setting(catalog, &options->settings[i]);
     return problem;

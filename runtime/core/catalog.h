@@ -7,6 +7,7 @@ struct fm_scene {
     char name[FRAMEMON_NAME_SIZE];
     char description[FRAMEMON_TEXT_SIZE];
     char unsupported[FRAMEMON_TEXT_SIZE];
+    bool is_on_demand;
 };
 
 /* Numbers are in millionths. */

@@ -86,6 +86,8 @@ typedef struct framemon_options {
     void (*on_request)(void *user, const char *name, const char *argument, framemon_reply *reply);
     void (*logger)(void *user, const char *message);
     void *user;
+    /* The last so many scenes are on demand: tours and suites run them only when named. */
+    size_t on_demand_scene_count;
 } framemon_options;
 
 /* Starts listening for viewers. On failure it tells the logger why and returns NULL. */

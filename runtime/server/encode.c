@@ -41,6 +41,8 @@ static void encode_catalog(struct fm_text *out, const struct fm_catalog *catalog
         const struct fm_scene *scene = &catalog->scenes[i];
         open_named_entry(out, scene->name, scene->description);
         fm_json_string(out, "unsupported", scene->unsupported);
+        if (scene->is_on_demand)
+            fm_json_int(out, "on_demand", 1);
         fm_text_add(out, "}");
     }
     fm_text_add(out, "]");

@@ -257,8 +257,15 @@ static void read_problem(const cJSON *object, struct problem *problem)
     }
 }
 
-/* Leaves `wrong` empty, or says there what is wrong with the file. */
-static void read_artifact(const cJSON *root, struct measurement *measurement, char *wrong,
+static bool is_kind_without_results(const cJSON *root)
+{
+    char kind[NAME_SIZE];
+    JSON_TEXT(kind, root, "kind");
+    return strcmp(kind, "profile") == 0 || strcmp(kind, "latency") == 0;
+}
+
+/* This and the next leave `wrong` empty, or say there what is wrong with the file. */
+static void read_preamble(const cJSON *root, struct measurement *measurement, char *wrong,
                           size_t size)
 {
     char text[NAME_SIZE];
@@ -277,7 +284,13 @@ static void read_artifact(const cJSON *root, struct measurement *measurement, ch
     read_config(json_member(root, "config"), measurement);
     for (const cJSON *item = json_first(json_member(root, "problems")); item; item = item->next)
         read_problem(item, problem_add(&measurement->problems, "", ""));
+}
 
+static void read_results(const cJSON *root, struct measurement *measurement, char *wrong,
+                         size_t size)
+{
+    char text[NAME_SIZE];
+    JSON_TEXT(text, root, "kind");
     const cJSON *results = json_member(root, "results");
     if (!wrong[0] &&
         (!cJSON_IsArray(results) || (!json_first(results) && measurement->problems.count == 0)))
@@ -302,7 +315,7 @@ static void blame_syntax(const char *text, const char *fault, char *wrong, size_
 }
 
 /* On NULL, `wrong` says why. */
-static struct measurement *parse_artifact(const char *text, char wrong[PROBLEM_SIZE])
+static struct measurement *parse_artifact(const char *text, cJSON **json, char wrong[PROBLEM_SIZE])
 {
     const char *fault = text;
     cJSON *root = cJSON_ParseWithOpts(text, &fault, true);
@@ -312,7 +325,13 @@ static struct measurement *parse_artifact(const char *text, char wrong[PROBLEM_S
     else if (!root)
         blame_syntax(text, fault, wrong, PROBLEM_SIZE);
     else
-        read_artifact(root, measurement, wrong, PROBLEM_SIZE);
+        read_preamble(root, measurement, wrong, PROBLEM_SIZE);
+    if (!wrong[0] && json && is_kind_without_results(root)) {
+        *json = root;
+        return measurement;
+    }
+    if (!wrong[0])
+        read_results(root, measurement, wrong, PROBLEM_SIZE);
     cJSON_Delete(root);
     if (!wrong[0])
         return measurement;
@@ -330,15 +349,18 @@ static bool was_judged_by(const struct measurement *measurement, int64_t budget_
     return true;
 }
 
-struct measurement *artifact_load(const char *path, int64_t budget_ns, char problem[PROBLEM_SIZE])
+struct measurement *artifact_load_any(const char *path, int64_t budget_ns, cJSON **json,
+                                      char problem[PROBLEM_SIZE])
 {
+    if (json)
+        *json = NULL;
     char wrong[PROBLEM_SIZE] = "";
     char *text = NULL;
     struct recording recording;
     if (!recording_load(path, LIVE_WARM_UP, &recording, &text, problem))
         return NULL;
     struct measurement *measurement =
-        text ? parse_artifact(text, wrong)
+        text ? parse_artifact(text, json, wrong)
              : recording_measure(&recording, (struct recording_cut){.budget_ns = budget_ns}, wrong);
     if (text && measurement && budget_ns && !was_judged_by(measurement, budget_ns)) {
         TEXT_SET(
@@ -357,6 +379,11 @@ struct measurement *artifact_load(const char *path, int64_t budget_ns, char prob
         text_append(problem, PROBLEM_SIZE, " %s", wrong);
     }
     return measurement;
+}
+
+struct measurement *artifact_load(const char *path, int64_t budget_ns, char problem[PROBLEM_SIZE])
+{
+    return artifact_load_any(path, budget_ns, NULL, problem);
 }
 
 bool artifact_load_baseline(const char *path, struct baseline *baseline, char problem[PROBLEM_SIZE])

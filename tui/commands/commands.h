@@ -15,6 +15,8 @@ struct command {
 extern const struct command watch_command; /* what runs when no command is named */
 extern const struct command snapshot_command;
 extern const struct command bench_command;
+extern const struct command probe_command;
+extern const struct command latency_command;
 extern const struct command show_command;
 extern const struct command gate_command;
 extern const struct command record_command;

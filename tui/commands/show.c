@@ -1,21 +1,62 @@
-#include "show/show.h"
+#include <string.h>
+
 #include "artifacts/artifact.h"
 #include "commands/commands.h"
+#include "json.h"
+#include "latency/report.h"
+#include "probe/report.h"
 #include "recording/recording.h"
+#include "show/show.h"
 
 _Static_assert((int)MOST_FILES <= (int)MOST_COMPARED, "every file needs a column");
 
-static enum exit_status print(const struct options *options, struct measurement *const *loaded)
+/* The files, loaded. Only the kinds without results keep their JSON. */
+struct files {
+    size_t count;
+    struct measurement *measurements[MOST_FILES];
+    cJSON *json[MOST_FILES];
+};
+
+static const char *kind_of(const cJSON *json)
+{
+    return json ? cJSON_GetStringValue(json_member(json, "kind")) : "frames";
+}
+
+static bool are_of_one_kind(const struct files *files, char problem[PROBLEM_SIZE])
+{
+    for (size_t i = 1; i < files->count; i++) {
+        if (strcmp(kind_of(files->json[i]), kind_of(files->json[0])) == 0)
+            continue;
+        snprintf(problem, PROBLEM_SIZE,
+                 "%s (%s) and %s (%s) do not compare; show one kind at a time",
+                 files->measurements[0]->file_name, kind_of(files->json[0]),
+                 files->measurements[i]->file_name, kind_of(files->json[i]));
+        return false;
+    }
+    return true;
+}
+
+static bool print(const struct options *options, const struct files *files,
+                  char problem[PROBLEM_SIZE])
 {
     char path[PATH_SIZE];
-    char problem[PROBLEM_SIZE] = "cannot write to standard output";
     struct page page = page_on(stdout, options->as_markdown);
-    if (!options->as_json)
-        show_comparison(&page, loaded, options->file_count);
-    if (options->as_json ? artifact_save(loaded[0], "-", path, problem) : fflush(stdout) == 0)
-        return EXIT_FINE;
-    fprintf(stderr, "framemon: %s\n", problem);
-    return EXIT_FAILED;
+    struct artifact artifacts[MOST_FILES];
+    for (size_t i = 0; i < files->count; i++)
+        artifacts[i] = (struct artifact){files->measurements[i], files->json[i]};
+    if (options->as_json)
+        return files->json[0] ? artifact_write(&artifacts[0], "-", path, problem)
+                              : artifact_save(files->measurements[0], "-", path, problem);
+    bool printed = true;
+    if (!files->json[0])
+        show_comparison(&page, files->measurements, files->count);
+    else if (strcmp(kind_of(files->json[0]), "profile") == 0)
+        printed = probe_report(&page, artifacts, files->count, problem);
+    else
+        printed = latency_report(&page, artifacts, files->count, problem);
+    if (printed)
+        snprintf(problem, PROBLEM_SIZE, "cannot write to standard output");
+    return printed && fflush(stdout) == 0;
 }
 
 static enum exit_status print_drift(const struct options *options)
@@ -38,7 +79,8 @@ static enum exit_status print_drift(const struct options *options)
 
 static enum exit_status run(const struct options *options)
 {
-    struct measurement *loaded[MOST_FILES] = {NULL};
+    char problem[PROBLEM_SIZE];
+    struct files files = {.count = options->file_count};
     bool all_loaded = true;
     if (options->file_count == 0)
         return command_misused(&show_command, "name the files to show, such as artifacts/*.json");
@@ -46,17 +88,22 @@ static enum exit_status run(const struct options *options)
         return print_drift(options);
     if (options->as_json && (options->file_count > 1 || options->as_markdown))
         return command_misused(&show_command, "--json takes one file, and no --markdown");
-    for (size_t i = 0; i < options->file_count; i++) {
-        char problem[PROBLEM_SIZE];
-        loaded[i] = artifact_load(options->files[i], options->budget_ns, problem);
-        all_loaded &= loaded[i] != NULL;
-        if (!loaded[i])
+    for (size_t i = 0; i < files.count; i++) {
+        files.measurements[i] =
+            artifact_load_any(options->files[i], options->budget_ns, &files.json[i], problem);
+        all_loaded &= files.measurements[i] != NULL;
+        if (!files.measurements[i])
             fprintf(stderr, "framemon: %s\n", problem);
     }
-    enum exit_status status = all_loaded ? print(options, loaded) : EXIT_FAILED;
-    for (size_t i = 0; i < options->file_count; i++)
-        measurement_destroy(loaded[i]);
-    return status;
+    bool printed =
+        all_loaded && are_of_one_kind(&files, problem) && print(options, &files, problem);
+    if (all_loaded && !printed)
+        fprintf(stderr, "framemon: %s\n", problem);
+    for (size_t i = 0; i < files.count; i++) {
+        measurement_destroy(files.measurements[i]);
+        cJSON_Delete(files.json[i]);
+    }
+    return printed ? EXIT_FINE : EXIT_FAILED;
 }
 
 const struct command show_command = {

@@ -173,35 +173,44 @@ void headless_print_line(struct headless *headless)
                         headless->hooks->runs_until_interrupted ? EXIT_FINE : EXIT_FAILED);
 }
 
-enum exit_status headless_deliver(struct headless *headless, const struct measurement *measurement,
-                                  const char *output,
-                                  void (*print)(FILE *out, const struct headless *headless,
-                                                const struct measurement *measurement))
+enum exit_status headless_deliver_artifact(struct headless *headless,
+                                           const struct artifact *artifact, const char *output,
+                                           artifact_printer *print)
 {
     bool to_stdout = output && strcmp(output, "-") == 0;
     char path[PATH_SIZE];
     char problem[PROBLEM_SIZE];
-    bool saved = artifact_save(measurement, output, path, problem);
+    bool saved = artifact_write(artifact, output, path, problem);
 
     FILE *people = saved && !to_stdout ? stdout : stderr;
     headless_wipe_progress(headless);
-    print(people, headless, measurement);
+    print(people, headless, artifact);
     if (saved && !to_stdout)
         fprintf(people, "saved %s\n", path);
     if (!saved)
         tell(headless, problem);
     if (!saved && !to_stdout) {
         tell(headless, "the results go to standard output instead");
-        artifact_save(measurement, "-", path, problem);
+        artifact_write(artifact, "-", path, problem);
     }
     fflush(people);
     return saved ? EXIT_FINE : EXIT_FAILED;
 }
 
-void headless_print_snapshot(FILE *out, const struct headless *headless,
-                             const struct measurement *snapshot)
+enum exit_status headless_deliver(struct headless *headless, const struct measurement *measurement,
+                                  const char *output, artifact_printer *print)
 {
-    report_results(out, snapshot, &headless->session.baseline);
+    cJSON *json = artifact_of(measurement);
+    enum exit_status status =
+        headless_deliver_artifact(headless, &(struct artifact){measurement, json}, output, print);
+    cJSON_Delete(json);
+    return status;
+}
+
+void headless_print_snapshot(FILE *out, const struct headless *headless,
+                             const struct artifact *snapshot)
+{
+    report_results(out, snapshot->measurement, &headless->session.baseline);
 }
 
 enum exit_status headless_save(struct headless *headless, const struct result *results,

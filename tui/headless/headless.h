@@ -59,15 +59,19 @@ void headless_wipe_progress(struct headless *headless);
 /* Once a second, prints the figures of the frames since the line before. */
 void headless_print_line(struct headless *headless);
 
-/* Saves the measurement to `output`, or under a new name, and has `print` tell people of it. If
- * saving fails, the artifact goes to stdout so that the measurement is not lost. */
+typedef void artifact_printer(FILE *out, const struct headless *headless,
+                              const struct artifact *artifact);
+
+/* Both save to `output`, or under a new name, and have `print` tell people of it. If saving fails,
+ * the artifact goes to stdout so that the measurement is not lost. */
+enum exit_status headless_deliver_artifact(struct headless *headless,
+                                           const struct artifact *artifact, const char *output,
+                                           artifact_printer *print);
 enum exit_status headless_deliver(struct headless *headless, const struct measurement *measurement,
-                                  const char *output,
-                                  void (*print)(FILE *out, const struct headless *headless,
-                                                const struct measurement *measurement));
+                                  const char *output, artifact_printer *print);
 
 void headless_print_snapshot(FILE *out, const struct headless *headless,
-                             const struct measurement *snapshot);
+                             const struct artifact *snapshot);
 
 /* Delivers a snapshot of these results, with these problems beside those that it finds. */
 enum exit_status headless_save(struct headless *headless, const struct result *results,

@@ -40,6 +40,8 @@ static bool start_next_scene(struct tour *tour)
     while (!session->options->scene && tour->next_scene < app->scene_count &&
            tour->result_count < MAX_SCENES) {
         const struct scene_info *scene = &app->scenes[tour->next_scene++];
+        if (scene->is_on_demand)
+            continue;
         if (scene->unsupported[0]) {
             fprintf(stderr, "framemon: leaving out %s: %s\n", scene->name, scene->unsupported);
         } else if (strcmp(scene->name, tour->results[0].state.scene) != 0) {

@@ -83,7 +83,7 @@ void plan_make(struct suite *suite, char *wrong, size_t size)
         text_append(wrong, size, "%s has no setting 'load', which --adaptive varies", app->name);
     plan_named_scenes(suite, wrong, size);
     for (size_t i = 0; !suite->asked->scene && i < app->scene_count; i++) {
-        if (!app->scenes[i].unsupported[0])
+        if (!app->scenes[i].unsupported[0] && !app->scenes[i].is_on_demand)
             plan_scene(suite, app->scenes[i].name, wrong, size);
     }
     if (suite->measurement->series_count == 0) /* an app without scenes is measured as it is */

@@ -157,8 +157,9 @@ void record_save(struct suite *suite)
 }
 
 static void print_results(FILE *out, const struct headless *headless,
-                          const struct measurement *measurement)
+                          const struct artifact *artifact)
 {
+    const struct measurement *measurement = artifact->measurement;
     const struct suite *suite = (const struct suite *)headless;
     struct page page = page_on(out, false);
     page_break(&page);

@@ -1,5 +1,6 @@
 # The APK's library. build.sh runs this for each ABI, and packs the results.
-file(GLOB portable_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/scenes/*.c)
+file(GLOB portable_sources CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/scenes/*.c ${PROJECT_SOURCE_DIR}/scenes/probe/*.c)
 add_library(framemon_scenes SHARED ${portable_sources}
     ../pacing.c activity.c egl_window.c render.c stage.c)
 target_include_directories(framemon_scenes PRIVATE ${PROJECT_SOURCE_DIR}/scenes)
