@@ -2,6 +2,7 @@
 #   unit/runtime_*.c  cmocka, with the runtime     unit/viewer_*.c  cmocka, with the viewer
 #   apps/*.c          programs that e2e tests run  e2e/test_*.py    Python's unittest
 #   e2e/test_android_*.py  need what `./dev android` builds, and so only `./dev check` runs them
+#   */CMakeLists.txt  stand-ins, benchmarks and fuzzers with build rules of their own
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
@@ -62,6 +63,13 @@ if(TARGET framemon_preload)
     add_library(neighbour MODULE apps/neighbour.c)
     target_link_libraries(neighbour PRIVATE PkgConfig::GL ${CMAKE_DL_LIBS})
 endif()
+
+file(GLOB folder_lists CONFIGURE_DEPENDS */CMakeLists.txt)
+list(FILTER folder_lists EXCLUDE REGEX "/android/[^/]*$")
+foreach(folder_list IN LISTS folder_lists)
+    get_filename_component(folder ${folder_list} DIRECTORY)
+    add_subdirectory(${folder})
+endforeach()
 
 set(e2e_tests)
 if(TARGET framemon-scenes)
