@@ -5,6 +5,7 @@
 
 #include "json.h"
 #include "text.h"
+#include "wire_frames.h"
 
 #define ANY_NUMBER (-INT64_MAX)
 
@@ -155,65 +156,6 @@ static void decode_device(struct wire_decoder *decoder, const cJSON *line)
     emit(decoder, (struct wire_message){.type = WIRE_DEVICE, .device = &device});
 }
 
-struct table {
-    const char *key;
-    enum wire_type type;
-    int64_t first_slot; /* of zones or counters */
-    int64_t slot_count;
-};
-
-/* False when the row lacks what it must have. UNKNOWN is negative, so `>= 0` also asks for known.
- */
-static bool decode_row(const struct table *table, const cJSON *row, struct wire_message *message)
-{
-    int64_t cells[] = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN};
-    size_t count = 0;
-    for (const cJSON *cell = json_first(row); cell && count < COUNT_OF(cells); cell = cell->next)
-        cells[count++] = json_whole(cell, ANY_NUMBER);
-    *message = (struct wire_message){.type = table->type, .frame = cells[0]};
-    if (cells[0] < 0 || cells[1] < 0)
-        return false;
-    switch (table->type) {
-    case WIRE_FRAME:
-        message->time_us = cells[1];
-        message->duration_ns = cells[2] >= 0 ? cells[2] : UNKNOWN;
-        message->after_pause = cells[3] > 0 && (cells[3] & 1);
-        message->value = cells[4] > 0 ? cells[4] : 0;
-        return true;
-    case WIRE_SHOWN:
-        message->time_us = cells[1];
-        return true;
-    case WIRE_DETAIL:
-        message->id = table->first_slot + cells[1];
-        message->value = cells[2];
-        return cells[1] < table->slot_count && cells[2] != UNKNOWN;
-    default:
-        message->duration_ns = cells[1];
-        message->time_us = cells[2] >= 0 ? cells[2] : UNKNOWN;
-        return true;
-    }
-}
-
-static void decode_frames(struct wire_decoder *decoder, const cJSON *line)
-{
-    static const struct table tables[] = {
-        {"frames", WIRE_FRAME, 0, 0},         {"swap", WIRE_SWAP, 0, 0},
-        {"gpu", WIRE_GPU_TIME, 0, 0},         {"shown", WIRE_SHOWN, 0, 0},
-        {"zones", WIRE_DETAIL, 0, MAX_ZONES}, {"counters", WIRE_DETAIL, MAX_ZONES, MAX_COUNTERS},
-    };
-    /* Frames of a state that never arrived would be counted under the wrong scene. */
-    if (JSON_WHOLE(line, "state", 0) != decoder->state_id)
-        return;
-    for (size_t i = 0; i < COUNT_OF(tables); i++) {
-        for (const cJSON *row = json_first(json_member(line, tables[i].key)); row;
-             row = row->next) {
-            struct wire_message message;
-            if (decode_row(&tables[i], row, &message))
-                decoder->handler(decoder->user, &message);
-        }
-    }
-}
-
 static void decode_mark(struct wire_decoder *decoder, const cJSON *line)
 {
     char text[NAME_SIZE];
@@ -271,12 +213,12 @@ static void dispatch(struct wire_decoder *decoder, const char *type, const cJSON
         void (*decode)(struct wire_decoder *decoder, const cJSON *line);
         enum wire_type plain_type; /* for a line that has only an id */
     } kinds[] = {
-        {"frames", .decode = decode_frames},   {"hello", .decode = decode_hello},
-        {"gpu", .decode = decode_gpu_facts},   {"names", .decode = decode_names},
-        {"state", .decode = decode_state},     {"device", .decode = decode_device},
-        {"mark", .decode = decode_mark},       {"error", .decode = decode_error},
-        {"ping", .plain_type = WIRE_PING},     {"pong", .plain_type = WIRE_PONG},
-        {"synced", .plain_type = WIRE_SYNCED}, {"reply", .decode = decode_reply},
+        {"frames", .decode = wire_frames_decode}, {"hello", .decode = decode_hello},
+        {"gpu", .decode = decode_gpu_facts},      {"names", .decode = decode_names},
+        {"state", .decode = decode_state},        {"device", .decode = decode_device},
+        {"mark", .decode = decode_mark},          {"error", .decode = decode_error},
+        {"ping", .plain_type = WIRE_PING},        {"pong", .plain_type = WIRE_PONG},
+        {"synced", .plain_type = WIRE_SYNCED},    {"reply", .decode = decode_reply},
     };
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (strcmp(type, kinds[i].type) != 0)
@@ -299,7 +241,7 @@ static void blame_stranger(struct wire_decoder *decoder)
              "this is not a framemon runtime: it said \"%s\". Check the address and port", sample);
 }
 
-static void decode_line(struct wire_decoder *decoder)
+static void decode_any_line(struct wire_decoder *decoder)
 {
     char type[NAME_SIZE];
     cJSON *line = cJSON_ParseWithLengthOpts(decoder->line, decoder->length + 1, NULL, true);
@@ -316,6 +258,17 @@ static void decode_line(struct wire_decoder *decoder)
     else if (!is_blank)
         emit(decoder, (struct wire_message){.type = WIRE_DAMAGED});
     cJSON_Delete(line);
+}
+
+static void decode_line(struct wire_decoder *decoder)
+{
+    if (!decoder->greeted || !wire_frames_are_plain(decoder->line)) {
+        decode_any_line(decoder);
+        return;
+    }
+    if (decoder->on_line)
+        decoder->on_line(decoder->user, "frames", decoder->line);
+    wire_frames_decode_plain(decoder, decoder->line);
 }
 
 void wire_decoder_init(struct wire_decoder *decoder, wire_handler *handler, void *user)

@@ -4,7 +4,7 @@
 
 #include "reply.h"
 #include "text.h"
-#include "wire.h"
+#include "wire_frames.h"
 
 #define HELLO "{\"type\":\"hello\",\"protocol\":1,\"app\":\"a\"}\n"
 
@@ -148,11 +148,47 @@ TEST(a_reply_is_whole_or_refused)
     reply_free(&reply);
 }
 
+/* A leading space sends a line through cJSON. */
+static void assert_both_ways_agree(const char *line)
+{
+    char stream[512];
+    char by_short_cut[sizeof heard];
+    TEXT_SET(stream, HELLO "{\"type\":\"state\",\"id\":4}\n%s\n", line);
+    assert_true(decode(stream));
+    TEXT_SET(by_short_cut, "%s", heard);
+    TEXT_SET(stream, HELLO "{\"type\":\"state\",\"id\":4}\n %s\n", line);
+    assert_true(decode(stream));
+    assert_string_equal(by_short_cut, heard);
+}
+
+TEST(the_short_cut_for_frames_agrees_with_cjson)
+{
+    static const char plain[] =
+        "{\"type\":\"frames\",\"state\":4,\"frames\":[[1,10,-7],[2,999999999999999,8,1,5]],"
+        "\"swap\":[[1,3]],\"gpu\":[[1,5,9]],\"shown\":[[1,20]],\"zones\":[[1,15,6]],"
+        "\"counters\":[[1,2,-3]]}";
+    assert_true(wire_frames_are_plain(plain));
+    for (int at = 0; plain[at]; at++) {
+        char line[sizeof plain + 1];
+        TEXT_SET(line, "%.*s", at, plain);
+        assert_both_ways_agree(line);
+        TEXT_APPEND(line, "%s", plain + at + 1);
+        assert_both_ways_agree(line);
+        for (const char *stray = "09-+.e,[]{}\" \rx"; *stray; stray++) {
+            for (int replaces = 0; replaces <= 1; replaces++) {
+                TEXT_SET(line, "%.*s%c%s", at, plain, *stray, plain + at + replaces);
+                assert_both_ways_agree(line);
+            }
+        }
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reply_is_whole_or_refused),
         cmocka_unit_test(every_split_gives_the_same_messages),
+        cmocka_unit_test(the_short_cut_for_frames_agrees_with_cjson),
         cmocka_unit_test(rows_that_make_no_sense_are_left_out),
         cmocka_unit_test(control_characters_never_get_through),
         cmocka_unit_test(a_stranger_is_named_even_without_a_newline),
