@@ -11,15 +11,6 @@ enum {
     FM_MAX_DETAILS = FRAMEMON_MAX_ZONES + FRAMEMON_MAX_COUNTERS,
 };
 
-struct fm_channel {
-    struct fm_ring records;  /* render thread to I/O thread */
-    struct fm_ring commands; /* I/O thread to render thread */
-    /* 0 while nobody watches; a new number each time a first viewer arrives. */
-    atomic_uint audience;
-    uint8_t record_storage[FM_RECORD_RING_SIZE];
-    uint8_t command_storage[FM_COMMAND_RING_SIZE];
-};
-
 enum fm_record_kind {
     FM_RECORD_FRAME,
     FM_RECORD_SWAP,
@@ -38,7 +29,7 @@ struct fm_frame_record {
     uint64_t number;
     int64_t begin_ns;
     int64_t cpu_ns;
-    bool after_pause;
+    int64_t after_pause; /* 0 or 1; with padding here, the compiler copies through the stack */
 };
 
 /* FM_RECORD_SWAP (a duration) and FM_RECORD_SHOWN (a time). */
@@ -138,4 +129,13 @@ struct fm_command {
     int64_t value; /* a setting's millionths, or the viewer's id for the answer */
     char name[FRAMEMON_NAME_SIZE];
     char argument[FRAMEMON_TEXT_SIZE];
+};
+
+struct fm_channel {
+    struct fm_ring records;  /* render thread to I/O thread */
+    struct fm_ring commands; /* I/O thread to render thread */
+    /* 0 while nobody watches; a new number each time a first viewer arrives. */
+    atomic_uint audience;
+    uint8_t record_storage[FM_RING_STORAGE_SIZE(FM_RECORD_RING_SIZE, sizeof(union fm_record))];
+    uint8_t command_storage[FM_RING_STORAGE_SIZE(FM_COMMAND_RING_SIZE, sizeof(struct fm_command))];
 };

@@ -14,7 +14,7 @@ void fm_frame_follow_gpu(framemon *fm)
     }
 }
 
-static void begin_on_gpu(framemon *fm)
+FM_OUT_OF_LINE static void begin_on_gpu(framemon *fm)
 {
     struct fm_gpu_record results[FM_GPU_SLOTS];
     size_t count = fm_gpu_collect(&fm->gpu, results);
@@ -28,10 +28,8 @@ static void begin_on_gpu(framemon *fm)
     fm_gpu_begin(&fm->gpu, fm->frame_number);
 }
 
-void framemon_begin(framemon *fm)
+FM_OUT_OF_LINE static void catch_up(framemon *fm)
 {
-    if (!fm)
-        return;
     if (fm->phase == FM_PHASE_DRAWING) {
         /* The last frame never ended. Its number goes unused, which viewers show as a gap. */
         fm_gpu_end(&fm->gpu, fm_now_ns());
@@ -43,6 +41,16 @@ void framemon_begin(framemon *fm)
     if (!fm->app_polls && fm_ring_used(&fm->channel.commands))
         fm_control_apply_commands(fm);
     fm_control_follow_audience(fm);
+}
+
+void framemon_begin(framemon *fm)
+{
+    if (!fm)
+        return;
+    if (fm->phase == FM_PHASE_DRAWING || fm->details.used_slots ||
+        fm_ring_used(&fm->channel.commands) || fm_control_audience(fm) != fm->audience)
+        catch_up(fm);
+    fm->phase = FM_PHASE_IDLE;
     fm->frame_number++;
     if (!fm->audience)
         return;
@@ -56,7 +64,7 @@ void framemon_begin(framemon *fm)
         fm->begin_thread_ns = fm_thread_cpu_ns();
 }
 
-static void end_on_gpu(framemon *fm, int64_t end_ns)
+FM_OUT_OF_LINE static void end_on_gpu(framemon *fm, int64_t end_ns)
 {
     fm_gpu_end(&fm->gpu, end_ns);
     fm_present_before_swap(&fm->present, &fm->gpu.gl, fm->frame_number);

@@ -88,9 +88,14 @@ void fm_control_follow_refresh(framemon *fm);
 /* False when the ring is too full for the unsent records. */
 bool fm_control_publish(framemon *fm);
 
+static inline uint32_t fm_control_audience(framemon *fm)
+{
+    return atomic_load_explicit(&fm->channel.audience, memory_order_acquire);
+}
+
 static inline void fm_control_follow_audience(framemon *fm)
 {
-    uint32_t audience = atomic_load_explicit(&fm->channel.audience, memory_order_acquire);
+    uint32_t audience = fm_control_audience(fm);
     if (audience != fm->audience) {
         fm->audience = audience;
         fm->unsent = FM_UNSENT_ALL;

@@ -67,8 +67,8 @@ static bool start(framemon *fm, struct fm_text *problem)
         return false;
     }
     struct fm_channel *channel = &fm->channel;
-    fm_ring_init(&channel->records, channel->record_storage, sizeof channel->record_storage);
-    fm_ring_init(&channel->commands, channel->command_storage, sizeof channel->command_storage);
+    fm_ring_init(&channel->records, channel->record_storage, FM_RECORD_RING_SIZE);
+    fm_ring_init(&channel->commands, channel->command_storage, FM_COMMAND_RING_SIZE);
     atomic_init(&channel->audience, 0);
     /* Touching the ring now spares the first frames its page faults. */
     memset(channel->record_storage, 0xff, sizeof channel->record_storage);

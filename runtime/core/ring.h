@@ -27,8 +27,17 @@ struct fm_ring {
     uint8_t consumer_padding[FM_CACHE_LINE];
 };
 
-/* `capacity` is a power of two. */
+/* A record is never split: one that begins near the ring's end runs on into spare bytes. */
+#define FM_RING_STORAGE_SIZE(capacity, largest_record_size)                                        \
+    ((capacity) + sizeof(struct fm_ring_header) + (largest_record_size))
+
+/* `capacity` is a power of two, and `storage` has FM_RING_STORAGE_SIZE bytes. */
 void fm_ring_init(struct fm_ring *ring, void *storage, size_t capacity);
+
+static inline uint8_t *fm_ring_place(const struct fm_ring *ring, size_t position)
+{
+    return ring->bytes + (position & (ring->capacity - 1));
+}
 
 /* Producer: whether a record of this size would fit. */
 static inline bool fm_ring_has_room(struct fm_ring *ring, size_t size)
@@ -40,29 +49,17 @@ static inline bool fm_ring_has_room(struct fm_ring *ring, size_t size)
     return end - ring->read_seen <= ring->capacity;
 }
 
-static inline void fm_ring_copy_in(struct fm_ring *ring, size_t position, const void *data,
-                                   size_t size)
-{
-    size_t offset = position & (ring->capacity - 1);
-    size_t before_wrap = ring->capacity - offset;
-    if (size <= before_wrap) {
-        memcpy(ring->bytes + offset, data, size);
-    } else {
-        memcpy(ring->bytes + offset, data, before_wrap);
-        memcpy(ring->bytes, (const uint8_t *)data + before_wrap, size - before_wrap);
-    }
-}
-
-/* Producer: false when the record does not fit. */
-static inline bool fm_ring_push(struct fm_ring *ring, uint32_t kind, const void *record,
-                                size_t size)
+/* Producer: false when the record does not fit. Inlined, it is a few stores for a small record. */
+__attribute__((always_inline)) static inline bool fm_ring_push(struct fm_ring *ring, uint32_t kind,
+                                                               const void *record, size_t size)
 {
     if (!fm_ring_has_room(ring, size))
         return false;
     struct fm_ring_header header = {kind, (uint32_t)size};
     size_t position = atomic_load_explicit(&ring->written, memory_order_relaxed);
-    fm_ring_copy_in(ring, position, &header, sizeof header);
-    fm_ring_copy_in(ring, position + sizeof header, record, size);
+    uint8_t *place = fm_ring_place(ring, position);
+    memcpy(place, &header, sizeof header);
+    memcpy(place + sizeof header, record, size);
     atomic_store_explicit(&ring->written, position + sizeof header + size, memory_order_release);
     return true;
 }

@@ -42,10 +42,12 @@ static bool continues_frame(const struct fm_swap *swap)
 {
     bool context_gone = atomic_exchange(&hook.context_gone, false);
     bool surface_gone = atomic_exchange(&hook.surface_gone, false);
+    pid_t last_thread = hook.frame_thread;
+    hook.frame_thread = gettid();
     if (context_gone)
         framemon_context_lost(hook.fm);
     return !context_gone && !surface_gone && swap->surface == hook.frame_surface &&
-           gettid() == hook.frame_thread;
+           hook.frame_thread == last_thread;
 }
 
 static void close_runtime(void)
@@ -80,7 +82,6 @@ bool fm_hook_before_swap(const struct fm_swap *swap)
 void fm_hook_after_swap(const struct fm_swap *swap, bool succeeded)
 {
     hook.frame_surface = succeeded ? swap->surface : NULL;
-    hook.frame_thread = gettid();
     if (succeeded) {
         framemon_swapped(hook.fm);
         framemon_begin(hook.fm);

@@ -13,11 +13,11 @@ enum { RECORD_COUNT = 200000 };
 
 TEST(a_full_ring_refuses_and_keeps_what_it_has)
 {
-    uint8_t storage[64];
+    uint8_t storage[FM_RING_STORAGE_SIZE(64, sizeof(uint64_t))];
     struct fm_ring ring;
     struct fm_ring_header header;
     uint64_t value = 0;
-    fm_ring_init(&ring, storage, sizeof storage);
+    fm_ring_init(&ring, storage, 64);
     for (value = 0; value < 4; value++)
         assert_true(fm_ring_push(&ring, 7, &value, sizeof value));
     assert_false(fm_ring_push(&ring, 7, &value, 1));
@@ -50,11 +50,11 @@ static void *produce(void *ring)
 
 TEST(records_of_any_size_cross_threads_whole_and_in_order)
 {
-    static uint8_t storage[16384];
+    static uint8_t storage[FM_RING_STORAGE_SIZE(16384, 64)];
     struct fm_ring ring;
     pthread_t producer;
     uint64_t seed = 1;
-    fm_ring_init(&ring, storage, sizeof storage);
+    fm_ring_init(&ring, storage, 16384);
     assert_true(fm_thread_start(&producer, produce, &ring));
     for (uint32_t i = 0; i < RECORD_COUNT; i++) {
         struct fm_ring_header header;
