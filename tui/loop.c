@@ -35,7 +35,8 @@ bool loop_open(struct loop *loop, uint64_t tick_ms, void (*on_tick)(void *user),
         return false;
     }
     uv_timer_init(&loop->uv, &loop->timer);
-    loop->timer.data = loop;
+    uv_prepare_init(&loop->uv, &loop->before_wait);
+    loop->timer.data = loop->before_wait.data = loop;
     uv_timer_start(&loop->timer, on_timer, tick_ms, tick_ms);
     loop_watch_signal(loop, SIGINT);
     loop_watch_signal(loop, SIGTERM);
@@ -46,10 +47,29 @@ bool loop_open(struct loop *loop, uint64_t tick_ms, void (*on_tick)(void *user),
     return true;
 }
 
+static void plan_tick(uv_prepare_t *handle)
+{
+    struct loop *loop = handle->data;
+    uint64_t now_ms = uv_now(&loop->uv);
+    uint64_t due_ms = loop->tick_due_ms(loop->user);
+    if (due_ms == LOOP_NEVER)
+        uv_timer_stop(&loop->timer);
+    else
+        uv_timer_start(&loop->timer, on_timer, due_ms > now_ms ? due_ms - now_ms : 0, 0);
+}
+
+void loop_tick_when_due(struct loop *loop, uint64_t (*tick_due_ms)(void *user))
+{
+    loop->tick_due_ms = tick_due_ms;
+    uv_prepare_start(&loop->before_wait, plan_tick);
+}
+
 void loop_stop(struct loop *loop)
 {
-    if (!loop->stopped)
-        uv_close((uv_handle_t *)&loop->timer, NULL);
+    if (loop->stopped)
+        return;
+    uv_close((uv_handle_t *)&loop->timer, NULL);
+    uv_close((uv_handle_t *)&loop->before_wait, NULL);
     loop->stopped = true;
 }
 

@@ -9,9 +9,11 @@ enum { LOOP_MOST_SIGNALS = 8 };
 struct loop {
     uv_loop_t uv;
     uv_timer_t timer;
+    uv_prepare_t before_wait;
     uv_signal_t signals[LOOP_MOST_SIGNALS];
     size_t signal_count;
     void (*on_tick)(void *user);
+    uint64_t (*tick_due_ms)(void *user);
     void (*on_signal)(void *user, int number);
     void *user;
     bool stopped;
@@ -21,6 +23,10 @@ struct loop {
 bool loop_open(struct loop *loop, uint64_t tick_ms, void (*on_tick)(void *user),
                void (*on_signal)(void *user, int number), void *user);
 void loop_watch_signal(struct loop *loop, int number);
+
+/* In place of the steady tick: before each wait, the loop asks when the next is due, by uv_now. */
+#define LOOP_NEVER UINT64_MAX
+void loop_tick_when_due(struct loop *loop, uint64_t (*tick_due_ms)(void *user));
 
 /* No more ticks or signals. The loop ends once its other handles have closed. */
 void loop_stop(struct loop *loop);

@@ -5,33 +5,50 @@
 
 enum { NOISE_BLOCKS = 8 };
 
+/* Moves the values under `bound` to the front, and counts them. It has no branch on the values,
+ * since the processor would guess half of those wrong. */
+static size_t partition(double *values, size_t count, double bound)
+{
+    size_t under = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value = values[i];
+        values[i] = values[under];
+        values[under] = value;
+        under += value < bound;
+    }
+    return under;
+}
+
+/* From scattered places, since frame times come in patterns that would defeat a fixed choice. */
+static double choose_pivot(const double *values, size_t count, uint64_t *scatter)
+{
+    double picks[3];
+    for (size_t i = 0; i < 3; i++) {
+        *scatter = *scatter * UINT64_C(6364136223846793005) + 1;
+        picks[i] = values[(*scatter >> 33) % count];
+    }
+    return fmax(fmin(picks[0], picks[1]), fmin(fmax(picks[0], picks[1]), picks[2]));
+}
+
 /* Moves the value of this rank into its place, with none larger before it and none smaller after.
- * Pivots are scattered, since frame times come in patterns that would defeat a fixed choice. */
+ */
 static void select_rank(double *values, size_t count, size_t rank)
 {
     uint64_t scatter = count;
-    ptrdiff_t low = 0;
-    ptrdiff_t high = (ptrdiff_t)count - 1;
-    while (low < high) {
-        scatter = scatter * UINT64_C(6364136223846793005) + 1;
-        double pivot = values[low + (ptrdiff_t)((scatter >> 33) % (uint64_t)(high - low + 1))];
-        ptrdiff_t left = low;
-        ptrdiff_t right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left <= right) {
-                double swapped = values[left];
-                values[left++] = values[right];
-                values[right--] = swapped;
-            }
+    while (count > 1) {
+        double pivot = choose_pivot(values, count, &scatter);
+        size_t front = partition(values, count, pivot);
+        if (rank < front) {
+            count = front;
+            continue;
         }
-        if (right < (ptrdiff_t)rank)
-            low = left;
-        if ((ptrdiff_t)rank < left)
-            high = right;
+        if (front == 0) /* the pivot is the smallest, and may have many equals */
+            front = partition(values, count, nextafter(pivot, (double)INFINITY));
+        if (rank < front || front == 0)
+            return;
+        values += front;
+        count -= front;
+        rank -= front;
     }
 }
 

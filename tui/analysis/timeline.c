@@ -14,7 +14,9 @@ struct timeline *timeline_create(int64_t capacity, struct warm_up warm_up)
     if (!timeline)
         return NULL;
     timeline->grows = capacity == GROWING_CAPACITY;
-    timeline->capacity = timeline->grows ? LIVE_CAPACITY : capacity;
+    timeline->capacity = timeline->grows ? LIVE_CAPACITY : 1;
+    while (timeline->capacity < capacity)
+        timeline->capacity *= 2;
     timeline->stretch_capacity = LIVE_STRETCHES;
     timeline->event_capacity = LIVE_EVENTS;
     timeline->frames = calloc((size_t)timeline->capacity, sizeof *timeline->frames);
@@ -98,7 +100,7 @@ void timeline_reset_window(struct timeline *timeline)
 int64_t timeline_detail(const struct timeline *timeline, int64_t index, size_t slot)
 {
     const int64_t *column = timeline->details[slot];
-    return column ? column[index % timeline->capacity] : UNKNOWN;
+    return column ? column[timeline_place(timeline, index)] : UNKNOWN;
 }
 
 struct span timeline_window(const struct timeline *timeline)

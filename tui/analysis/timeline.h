@@ -50,7 +50,8 @@ struct timeline {
     struct device_state device;
     struct device_state device_at_window_start;
 
-    int64_t capacity;
+    uint64_t revision; /* rises with every message that is taken in */
+    int64_t capacity;  /* a power of two */
     int64_t count;
     struct frame *frames;          /* owned */
     int64_t *details[MAX_DETAILS]; /* owned; a column each, made when first needed */
@@ -77,7 +78,7 @@ struct timeline {
     bool stretch_is_due;
 };
 
-/* NULL when memory is short. */
+/* The capacity is rounded up to a power of two. NULL when memory is short. */
 struct timeline *timeline_create(int64_t capacity, struct warm_up warm_up);
 struct timeline *timeline_copy(const struct timeline *timeline);
 void timeline_destroy(struct timeline *timeline);
@@ -101,11 +102,17 @@ static inline int64_t timeline_oldest(const struct timeline *timeline)
     return larger(timeline->count - timeline->capacity, 0);
 }
 
+/* Where in `frames` and in each of `details` this frame is. */
+static inline int64_t timeline_place(const struct timeline *timeline, int64_t index)
+{
+    return index & (timeline->capacity - 1);
+}
+
 /* NULL when that frame is not held. */
 static inline const struct frame *timeline_frame(const struct timeline *timeline, int64_t index)
 {
     bool held = index >= timeline_oldest(timeline) && index < timeline->count;
-    return held ? &timeline->frames[index % timeline->capacity] : NULL;
+    return held ? &timeline->frames[timeline_place(timeline, index)] : NULL;
 }
 
 /* A zone's nanoseconds or a counter's value for a held frame, or UNKNOWN. */

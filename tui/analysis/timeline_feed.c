@@ -12,7 +12,7 @@
 
 static struct frame *frame_at(struct timeline *timeline, int64_t index)
 {
-    return &timeline->frames[index % timeline->capacity];
+    return &timeline->frames[timeline_place(timeline, index)];
 }
 
 /* Doubles an array of a timeline that grows; false for one that does not, or cannot. `array` is
@@ -49,7 +49,7 @@ static struct frame *append(struct timeline *timeline, enum frame_kind kind, int
         history_add(&timeline->history, frame);
     for (size_t slot = 0; slot < MAX_DETAILS; slot++) {
         if (timeline->details[slot])
-            timeline->details[slot][timeline->count % timeline->capacity] = UNKNOWN;
+            timeline->details[slot][timeline_place(timeline, timeline->count)] = UNKNOWN;
     }
     timeline->count++;
     *frame = (struct frame){
@@ -201,7 +201,7 @@ static void set_detail(struct timeline *timeline, int64_t index, size_t slot, in
         for (int64_t i = 0; i < smaller(timeline->count, timeline->capacity); i++)
             timeline->details[slot][i] = UNKNOWN;
     }
-    timeline->details[slot][index % timeline->capacity] = value;
+    timeline->details[slot][timeline_place(timeline, index)] = value;
 }
 
 static void add_late_fact(struct timeline *timeline, const struct wire_message *message)
@@ -294,6 +294,7 @@ void timeline_feed(struct timeline *timeline, const struct wire_message *message
             add_event(timeline, index_from_number(timeline, message->frame), true, message->text);
         break;
     default:
-        break;
+        return;
     }
+    timeline->revision++;
 }

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { REDRAW_MS = 33, FIGURES_MS = 250, NOTICE_MS = 8000 };
+enum { REDRAW_MS = 32, FIGURES_MS = 250, NOTICE_MS = 8000 };
 
 static uint64_t now_ms(const struct monitor *monitor)
 {
@@ -62,16 +62,17 @@ void monitor_notify(struct monitor *monitor, enum colour colour, const char *for
 }
 
 /* Numbers that changed at every redraw could not be read, and a long run's cost more to take. */
-static bool figures_are_due(const struct monitor *monitor)
+static uint64_t figures_due_ms(const struct monitor *monitor)
 {
     const struct timeline *timeline = monitor_timeline(monitor);
     if (monitor->figures_are_stale)
-        return true;
+        return 0;
     if (monitor->view.paused || timeline->count == monitor->figures_end)
-        return false;
-    uint64_t period_ms = (uint64_t)larger(monitor->result.summary.frames / 64, FIGURES_MS);
-    return timeline->window_first >= monitor->figures_span.end ||
-           now_ms(monitor) - monitor->figures_at_ms >= period_ms;
+        return LOOP_NEVER;
+    if (timeline->window_first >= monitor->figures_span.end)
+        return 0;
+    return monitor->figures_at_ms +
+           (uint64_t)larger(monitor->result.summary.frames / 64, FIGURES_MS);
 }
 
 static void take_figures(struct monitor *monitor)
@@ -91,7 +92,7 @@ static void redraw(void *user)
 {
     struct monitor *monitor = user;
     const struct session *session = &monitor->session;
-    if (figures_are_due(monitor))
+    if (figures_due_ms(monitor) <= now_ms(monitor))
         take_figures(monitor);
     const struct picture picture = {
         .timeline = monitor_timeline(monitor),
@@ -106,7 +107,7 @@ static void redraw(void *user)
                     session->options->target.kind == TARGET_COMMAND,
     };
     monitor->must_draw = false;
-    monitor->drawn_messages = session->messages;
+    monitor->drawn_revision = session->timeline->revision;
     if (!terminal_prepare(&monitor->console.grid))
         return;
     if (monitor->view.panel == PANEL_ARTIFACTS)
@@ -115,20 +116,41 @@ static void redraw(void *user)
     terminal_show(&monitor->console.grid);
 }
 
+static bool is_replaying(const struct monitor *monitor)
+{
+    return monitor->replay.frame_count > 0 && !monitor->view.paused;
+}
+
+static bool has_news(const struct monitor *monitor)
+{
+    return monitor->must_draw || (!monitor->view.paused &&
+                                  monitor->session.timeline->revision != monitor->drawn_revision);
+}
+
+/* News is drawn at once unless the last tick was just now, and without news there is no tick. */
+static uint64_t tick_due_ms(void *user)
+{
+    const struct monitor *monitor = user;
+    uint64_t due_ms = has_news(monitor) || is_replaying(monitor) ? 0 : figures_due_ms(monitor);
+    if (monitor->view.notice[0] && monitor->notice_until_ms < due_ms)
+        due_ms = monitor->notice_until_ms;
+    return due_ms > monitor->ticked_ms + REDRAW_MS ? due_ms : monitor->ticked_ms + REDRAW_MS;
+}
+
 static void on_tick(void *user)
 {
     struct monitor *monitor = user;
-    if (monitor->view.notice[0] && now_ms(monitor) > monitor->notice_until_ms) {
+    monitor->ticked_ms = now_ms(monitor);
+    if (monitor->view.notice[0] && now_ms(monitor) >= monitor->notice_until_ms) {
         monitor->view.notice[0] = '\0';
         monitor->must_draw = true;
     }
-    if (monitor->replay.frame_count > 0 && !monitor->view.paused) {
+    if (is_replaying(monitor)) {
         monitor->must_draw |= replay_advance(&monitor->replay, monitor->session.timeline,
                                              &monitor->view, now_ms(monitor));
         monitor->figures_are_stale |= monitor->view.paused;
     }
-    bool has_news = !monitor->view.paused && monitor->session.messages != monitor->drawn_messages;
-    if (monitor->must_draw || has_news || figures_are_due(monitor))
+    if (has_news(monitor) || figures_due_ms(monitor) <= now_ms(monitor))
         redraw(monitor);
 }
 
@@ -203,6 +225,7 @@ static bool open_screen(struct monitor *monitor)
             monitor->view.budget_override_ns = file->label.budget_ns;
         monitor_notify(monitor, COLOUR_WARNING, "%s", file->flaw);
     }
+    loop_tick_when_due(&monitor->loop, tick_due_ms);
     redraw(monitor);
     return true;
 }

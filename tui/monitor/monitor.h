@@ -33,7 +33,8 @@ struct monitor {
     int64_t figures_end;
     uint64_t figures_at_ms;
     bool figures_are_stale; /* by a key; new frames only age them */
-    uint64_t drawn_messages;
+    uint64_t drawn_revision;
+    uint64_t ticked_ms;
     bool must_draw;
     uint64_t notice_until_ms;
 

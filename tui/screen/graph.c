@@ -183,6 +183,7 @@ void graph_draw(struct grid *grid, const struct layout *layout, const struct pic
             .cursor_column = view->paused ? (int)columns_column_of(columns, view->cursor) : -1,
         },
     };
+    grid->scroll = (struct scroll){GUTTER_WIDTH, columns.first_frame >> columns.zoom};
     if (view->kind == VIEW_LANES && layout->graph.height >= METRIC_COUNT * SHORTEST_LANE)
         draw_lanes(grid, layout->graph, &graph);
     else

@@ -50,10 +50,18 @@ struct rect {
     int height; /* 0 for a part that is left out */
 };
 
+/* Of a graph whose columns, from `x` on, move left as frames come. It only saves drawing: a row is
+ * moved on the terminal where that leaves fewer cells to send. */
+struct scroll {
+    int x;
+    int64_t distance; /* in columns, since the start */
+};
+
 struct grid {
     int width;
     int height;
     struct look look;
+    struct scroll scroll;
     struct cell *cells; /* owned */
 };
 
@@ -65,6 +73,12 @@ void grid_free(struct grid *grid);
 static inline const struct cell *grid_cell(const struct grid *grid, int x, int y)
 {
     return &grid->cells[y * grid->width + x];
+}
+
+static inline bool same_cell(const struct cell *a, const struct cell *b)
+{
+    return a->glyph == b->glyph && a->pen.colour == b->pen.colour &&
+           a->pen.background == b->pen.background && a->pen.attributes == b->pen.attributes;
 }
 
 /* Ignores a place outside the grid. Without Unicode the glyph becomes its nearest in ASCII. */

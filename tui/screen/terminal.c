@@ -1,5 +1,7 @@
 #include "screen/terminal.h"
 
+#include "screen/scroll.h"
+
 #define NCURSES_WIDECHAR 1
 #include <curses.h>
 #include <fcntl.h>
@@ -21,6 +23,7 @@ static struct {
     FILE *input;
     struct look look;
     struct grid shown;
+    bool scrolls;
     /* For the crash handler, which cannot call ncurses. */
     struct termios shell_modes;
     char restore_sequence[256];
@@ -144,6 +147,12 @@ static void start_colours(void)
     }
 }
 
+/* With no padding delay, which only ncurses could send. */
+static bool has_plainly(const char *name)
+{
+    return capability(name)[0] && !strchr(capability(name), '$');
+}
+
 int terminal_open(void)
 {
     /* Polling makes a descriptor non-blocking, which on a copy of stdin would reach the shell. So
@@ -167,6 +176,8 @@ int terminal_open(void)
     leaveok(stdscr, TRUE);
     curs_set(0);
     terminal.look.unicode = uses_utf8();
+    terminal.scrolls =
+        has_plainly("dch") && has_plainly("cup") && has_plainly("sc") && has_plainly("rc");
     start_colours();
     terminal_resize();
     return fd;
@@ -225,10 +236,32 @@ static void put_cell(int x, int y, const struct cell *cell)
     mvadd_wch(y, x, &character);
 }
 
-static bool same_cell(const struct cell *a, const struct cell *b)
+/* ncurses finds rows that have moved up or down, but would send every cell of one that has moved
+ * left. So this deletes characters itself, and does the same to ncurses' picture of the terminal.
+ * The sequences are returned, to be sent just ahead of what ncurses sends. */
+static const char *scroll_rows(const struct grid *grid)
 {
-    return a->glyph == b->glyph && a->pen.colour == b->pen.colour &&
-           a->pen.background == b->pen.background && a->pen.attributes == b->pen.attributes;
+    static char sequences[GRID_MOST_ROWS * 32];
+    int x = grid->scroll.x;
+    int64_t count = grid->scroll.distance - terminal.shown.scroll.distance;
+    sequences[0] = '\0';
+    if (!terminal.scrolls || count <= 0 || count >= grid->width - x)
+        return sequences;
+    for (int y = 0; y < grid->height; y++) {
+        if (!scroll_row_if_closer(&terminal.shown, grid, y, (int)count))
+            continue;
+        if (!sequences[0])
+            TEXT_APPEND(sequences, "%s", save_cursor);
+        TEXT_APPEND(sequences, "%s", tiparm(cursor_address, y, x));
+        TEXT_APPEND(sequences, "%s", tiparm(parm_dch, (int)count));
+        for (int i = 0; i < count; i++) {
+            mvwdelch(curscr, y, x);
+            mvwdelch(stdscr, y, x);
+        }
+    }
+    if (sequences[0])
+        TEXT_APPEND(sequences, "%s", restore_cursor);
+    return sequences;
 }
 
 void terminal_show(const struct grid *grid)
@@ -237,7 +270,9 @@ void terminal_show(const struct grid *grid)
     bool is_new = shown->width != grid->width || shown->height != grid->height;
     if (is_new && !grid_reset(shown, grid->width, grid->height))
         return;
-    bool changed = is_new;
+    const char *scrolling = is_new || is_cleared(curscr) ? "" : scroll_rows(grid);
+    bool changed = is_new || scrolling[0];
+    shown->scroll = grid->scroll;
     for (int i = 0; i < grid->width * grid->height; i++) {
         if (!is_new && same_cell(&grid->cells[i], &shown->cells[i]))
             continue;
@@ -246,8 +281,12 @@ void terminal_show(const struct grid *grid)
             put_cell(i % grid->width, i / grid->width, &grid->cells[i]);
         changed = true;
     }
-    if (changed)
-        refresh();
+    if (!changed)
+        return;
+    wnoutrefresh(stdscr);
+    fputs(scrolling, stdout);
+    fflush(stdout);
+    doupdate();
 }
 
 int32_t terminal_read_key(void)
