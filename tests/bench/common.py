@@ -1,0 +1,124 @@
+"""What the rows of `./dev bench` share: the programs, a row of the table, and a process's costs."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Optional
+
+BUILD = Path(os.environ.get("TEST_BUILD", Path(__file__).resolve().parents[2] / "build"))
+VIEWER = BUILD / "framemon"
+PRELOAD = BUILD / "libframemon_preload.so"
+PROGRAMS = BUILD / "tests/bench"
+PATIENCE_SECONDS = 60
+
+Environment = dict[str, str]
+
+
+@dataclass
+class Row:
+    what: str
+    ours: str
+    peer: str = ""
+    target: str = ""
+    is_met: Optional[bool] = None  # None without a target, or without the peer that it needs
+
+
+def percentile(values: Sequence[float], share: float) -> float:
+    ordered = sorted(values)
+    position = (len(ordered) - 1) * share
+    below, above = ordered[int(position)], ordered[min(int(position) + 1, len(ordered) - 1)]
+    return below + (above - below) * (position % 1)
+
+
+def wait_for(condition: Callable[[], Any], what: str) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"gave up waiting for {what}")
+        time.sleep(0.01)
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="fm-bench-") as folder:
+        yield Path(folder)
+
+
+@contextmanager
+def running(
+    *command: Any, env: Optional[Environment] = None, **options: Any
+) -> Iterator[subprocess.Popen]:
+    """With pipes to its stdin and stdout, unless `options` say otherwise; killed afterwards."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    words = [str(word) for word in command]
+    with subprocess.Popen(
+        words, env=os.environ | (env or {}), text=True, **(pipes | options)
+    ) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def ask(process: subprocess.Popen, line: Any) -> str:
+    process.stdin.write(f"{line}\n")
+    process.stdin.flush()
+    answer = process.stdout.readline()
+    if not answer:
+        raise RuntimeError(f"{process.args[0]} ended with status {process.wait()}")
+    return answer
+
+
+@contextmanager
+def recording(pid: int, path: Path) -> Iterator[None]:
+    """A real viewer, attached to that process from before the block until after it."""
+    command = (VIEWER, "record", "-o", path, f"unix:@framemon_{pid}")
+    with running(*command, stderr=subprocess.DEVNULL) as viewer:
+        wait_for(lambda: is_connected(pid), "the viewer to attach")
+        time.sleep(0.1)
+        yield
+        time.sleep(0.1)
+        viewer.terminate()
+        viewer.wait()
+
+
+def is_connected(pid: int) -> bool:
+    return bool(re.search(rf" 03 +\d+ @framemon_{pid}$", Path("/proc/net/unix").read_text(), re.M))
+
+
+def results_of(path: Path) -> list[dict[str, Any]]:
+    shown = subprocess.run([VIEWER, "show", "--json", path], capture_output=True, check=True)
+    return json.loads(shown.stdout)["results"]
+
+
+def free_port() -> int:
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def threads_of(pid: int) -> list[Path]:
+    return list(Path(f"/proc/{pid}/task").iterdir())
+
+
+def cpu_ms(pid: int) -> float:
+    """The processor time of all its threads, in the kernel too."""
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in threads_of(pid)) / 1e6
+
+
+def status_figure(folder: Path, name: str) -> int:
+    return int(re.search(rf"^{name}:\s*(\d+)", (folder / "status").read_text(), re.M)[1])
+
+
+def resident_mb(pid: int) -> float:
+    """From the page tables, since the counters in `status` are only approximate."""
+    rollup = Path(f"/proc/{pid}/smaps_rollup").read_text()
+    return int(re.search(r"^Rss:\s*(\d+)", rollup, re.M)[1]) * 1024 / 1e6

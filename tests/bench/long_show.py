@@ -1,0 +1,59 @@
+"""How long `framemon show` takes over an 8-hour recording, and over one ten times as long."""
+
+import itertools
+import json
+import os
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import common
+import made_stream
+from common import VIEWER, Row, running
+
+EIGHT_HOURS_FRAMES = 8 * 60 * 60 * 60
+RUNS = 3
+
+
+def show_once(path: Path, frames: int) -> tuple[float, float]:
+    """Seconds, and megabytes at the peak."""
+    start = time.monotonic()
+    with running(VIEWER, "show", "--json", path) as viewer:
+        output = viewer.stdout.read()
+        usage = os.wait4(viewer.pid, 0)[2]
+    seconds = time.monotonic() - start
+    counted = json.loads(output)["results"][0]["frames"]
+    if not frames - 100 < counted <= frames:
+        raise RuntimeError(f"show counted {counted} of {frames} frames")
+    return seconds, usage.ru_maxrss * 1024 / 1e6
+
+
+def show_cost(folder: Path, frames: int) -> tuple[float, float, float]:
+    """The median run's seconds and megabytes, and the file's megabytes."""
+    path = folder / "run.jsonl"
+    with path.open("wb") as file:
+        file.write(made_stream.OPENING)
+        file.writelines(itertools.islice(made_stream.frame_lines(), frames))
+        file.flush()
+        os.fsync(file.fileno())
+    runs = sorted(show_once(path, frames) for _ in range(RUNS))
+    return *runs[RUNS // 2], path.stat().st_size / 1e6
+
+
+def rows() -> Iterator[Row]:
+    with common.scratch_folder() as folder:
+        seconds, peak_mb, file_mb = show_cost(folder, EIGHT_HOURS_FRAMES)
+        yield Row(
+            f"`show` of 8 hours: 1.7 million frames, {file_mb:.0f} MB",
+            f"{seconds:.2f} s, {peak_mb:.0f} MB",
+            target="3 s",
+            is_met=seconds <= 3,
+        )
+        long_seconds, long_mb, _ = show_cost(folder, 10 * EIGHT_HOURS_FRAMES)
+    slower, larger = long_seconds / seconds, long_mb / peak_mb
+    yield Row(
+        "`show` of ten times that",
+        f"{long_seconds:.1f} s ({slower:.1f} x), {long_mb:.0f} MB ({larger:.1f} x)",
+        target="linear: at most 12 x",
+        is_met=slower <= 12 and larger <= 12,
+    )

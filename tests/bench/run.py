@@ -1,0 +1,37 @@
+"""Prints the table of docs/performance.md, and exits 1 if a target is missed.
+
+Run it on a quiet machine, as ./dev bench [GROUP...]. A peer that is not installed is skipped; for
+Tracy, set TRACY_CLIENT to the path of libTracyClient.so.
+"""
+
+import argparse
+import sys
+
+import calls
+import delays
+import long_show
+import redraws
+import swaps
+
+GROUPS = {"calls": calls, "swaps": swaps, "redraws": redraws, "delays": delays, "show": long_show}
+VERDICTS = {True: "met", False: "**missed**", None: ""}
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))
+    names = parser.parse_args().groups or list(GROUPS)
+    for name in set(names) - set(GROUPS):
+        parser.error(f"there is no group '{name}'. The groups: {', '.join(GROUPS)}")
+    print("| what | framemon | peer | target | |\n|---|---|---|---|---|", flush=True)
+    missed = False
+    for name in names:
+        for row in GROUPS[name].rows():
+            cells = (row.what, row.ours, row.peer, row.target, VERDICTS[row.is_met])
+            print(f"| {' | '.join(cells)} |", flush=True)
+            missed |= row.is_met is False
+    return int(missed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
