@@ -19,15 +19,24 @@ static size_t partition(double *values, size_t count, double bound)
     return under;
 }
 
-/* From scattered places, since frame times come in patterns that would defeat a fixed choice. */
-static double choose_pivot(const double *values, size_t count, uint64_t *scatter)
+/* A value that should lie just past this rank, seen from the nearer end, so that most of the rest
+ * can be set aside. The sample is scattered, since frame times come in patterns. */
+static double choose_pivot(const double *values, size_t count, size_t rank, uint64_t *scatter)
 {
-    double picks[3];
-    for (size_t i = 0; i < 3; i++) {
+    enum { MOST_PICKS = 31 };
+    double picks[MOST_PICKS];
+    size_t pick_count = count > 1024 ? MOST_PICKS : 3;
+    for (size_t i = 0; i < pick_count; i++) {
         *scatter = *scatter * UINT64_C(6364136223846793005) + 1;
-        picks[i] = values[(*scatter >> 33) % count];
+        double pick = values[(*scatter >> 33) % count];
+        size_t place = i;
+        for (; place > 0 && picks[place - 1] > pick; place--)
+            picks[place] = picks[place - 1];
+        picks[place] = pick;
     }
-    return fmax(fmin(picks[0], picks[1]), fmin(fmax(picks[0], picks[1]), picks[2]));
+    size_t place = rank * pick_count / count;
+    size_t middle = pick_count / 2;
+    return picks[place + (place < middle) - (place > middle)];
 }
 
 /* Moves the value of this rank into its place, with none larger before it and none smaller after.
@@ -36,7 +45,7 @@ static void select_rank(double *values, size_t count, size_t rank)
 {
     uint64_t scatter = count;
     while (count > 1) {
-        double pivot = choose_pivot(values, count, &scatter);
+        double pivot = choose_pivot(values, count, rank, &scatter);
         size_t front = partition(values, count, pivot);
         if (rank < front) {
             count = front;
@@ -61,7 +70,7 @@ static double percentile_after(double *values, size_t count, size_t skip, double
     if (rank + 1 == count)
         return values[rank];
     double next = values[rank + 1];
-    for (size_t i = rank + 2; i < count; i++)
+    for (size_t i = rank + 2; i < count && position > (double)rank; i++)
         next = values[i] < next ? values[i] : next;
     return values[rank] + (next - values[rank]) * (position - (double)rank);
 }
