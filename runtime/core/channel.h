@@ -29,7 +29,7 @@ struct fm_frame_record {
     uint64_t number;
     int64_t begin_ns;
     int64_t cpu_ns;
-    int64_t after_pause; /* 0 or 1; with padding here, the compiler copies through the stack */
+    int64_t after_pause; /* 0 or 1; a whole word, for fm_ring_push */
 };
 
 /* FM_RECORD_SWAP (a duration) and FM_RECORD_SHOWN (a time). */

@@ -59,7 +59,15 @@ __attribute__((always_inline)) static inline bool fm_ring_push(struct fm_ring *r
     size_t position = atomic_load_explicit(&ring->written, memory_order_relaxed);
     uint8_t *place = fm_ring_place(ring, position);
     memcpy(place, &header, sizeof header);
-    memcpy(place + sizeof header, record, size);
+    place += sizeof header;
+    /* Word by word, gcc stores a frame from its registers, and not by way of the stack. */
+    if (size == 4 * sizeof(uint64_t)) {
+#pragma GCC unroll 4
+        for (size_t at = 0; at < size; at += sizeof(uint64_t))
+            memcpy(place + at, (const uint8_t *)record + at, sizeof(uint64_t));
+    } else {
+        memcpy(place, record, size);
+    }
     atomic_store_explicit(&ring->written, position + sizeof header + size, memory_order_release);
     return true;
 }

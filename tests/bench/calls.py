@@ -56,8 +56,8 @@ def time_rows() -> Iterator[Row]:
 
 
 def wake_ups(pid: int) -> int:
-    others = [task for task in common.threads_of(pid) if task.name != str(pid)]
-    return sum(common.status_figure(task, "voluntary_ctxt_switches") for task in others)
+    threads = common.helper_threads_of(pid)
+    return sum(common.status_figure(task, "voluntary_ctxt_switches") for task in threads)
 
 
 def unwatched_costs(name: str) -> tuple[float, float, float]:

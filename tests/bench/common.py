@@ -109,9 +109,17 @@ def threads_of(pid: int) -> list[Path]:
     return list(Path(f"/proc/{pid}/task").iterdir())
 
 
+def helper_threads_of(pid: int) -> list[Path]:
+    return [task for task in threads_of(pid) if task.name != str(pid)]
+
+
+def threads_cpu_ms(threads: list[Path]) -> float:
+    """In the kernel too."""
+    return sum(int((task / "schedstat").read_text().split()[0]) for task in threads) / 1e6
+
+
 def cpu_ms(pid: int) -> float:
-    """The processor time of all its threads, in the kernel too."""
-    return sum(int((task / "schedstat").read_text().split()[0]) for task in threads_of(pid)) / 1e6
+    return threads_cpu_ms(threads_of(pid))
 
 
 def status_figure(folder: Path, name: str) -> int:

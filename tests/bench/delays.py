@@ -87,8 +87,18 @@ def flood_rows() -> Iterator[Row]:
     yield delay_row("from a key to the new scene, meanwhile", delays_ms, 100)
 
 
+def io_thread_row(app: subprocess.Popen, screen: Screen) -> Row:
+    seconds = 5
+    threads = common.helper_threads_of(app.pid)
+    before_ms = common.threads_cpu_ms(threads)
+    screen.read_for(seconds)
+    core_percent = (common.threads_cpu_ms(threads) - before_ms) / seconds / 10
+    return Row("the app's I/O thread, watched at 60 fps", f"{core_percent:.2f}% of a core")
+
+
 def rows() -> Iterator[Row]:
     with watched_app(60) as (app, screen):
+        yield io_thread_row(app, screen)
         delays_ms = [frame_delay_ms(app, screen, number) for number in range(SAMPLES)]
         yield delay_row("from a frame's end to the screen", delays_ms, 50)
         delays_ms = [key_delay_ms(screen, number) for number in range(SAMPLES)]
