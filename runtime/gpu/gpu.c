@@ -143,6 +143,12 @@ static bool in_own_context(const struct fm_gpu *gpu)
 static void follow_context(struct fm_gpu *gpu)
 {
     const uint32_t frames_before_moving = 8; /* fewer may be a second window's */
+    const uint32_t frames_between_looks = 64;
+    /* Asking can cost a system call, and without a timer only the renderer's name depends on it. */
+    bool may_wait = gpu->switched_off && gpu->attached && gpu->foreign_frames == 0;
+    if (may_wait && ++gpu->untimed_frames < frames_between_looks)
+        return;
+    gpu->untimed_frames = 0;
     gpu->foreign_frames = in_own_context(gpu) ? 0 : gpu->foreign_frames + 1;
     if (gpu->foreign_frames >= frames_before_moving)
         fm_gpu_forget_context(gpu);

@@ -27,6 +27,7 @@ struct fm_gpu {
     uint32_t next;
     bool timing_frame;       /* slot `next` is between begin and end */
     bool spoil_next;         /* a timer's first result can be nonsense */
+    uint32_t untimed_frames; /* since the last look at the context */
     uint32_t foreign_frames; /* drawn in a row in another context than ours */
 
     struct fm_queries queries;

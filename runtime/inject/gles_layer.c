@@ -47,6 +47,7 @@ static bool before_swap(struct fm_swap *swap, void *display, void *surface)
         return false;
     /* Asked now: after the swap it would be the next buffer's size, and could wait for it. */
     *swap = (struct fm_swap){
+        .thread = gettid(),
         .surface = surface,
         .width = surface_extent(display, surface, FM_EGL_WIDTH),
         .height = surface_extent(display, surface, FM_EGL_HEIGHT),

@@ -1,7 +1,5 @@
 #include "inject/swap_hook.h"
 
-#include <unistd.h>
-
 #include "core/instance.h"
 #include "core/os.h"
 #include "device/sysfs.h"
@@ -19,7 +17,7 @@ static struct hook {
     bool tried_to_open;
     framemon *fm;        /* NULL when the program's own runtime has the address */
     void *frame_surface; /* NULL when no frame is begun */
-    pid_t frame_thread;  /* not a pthread_t, which the very next thread may be given again */
+    pid_t frame_thread;
 } hook;
 
 static void open_runtime(fm_gl_loader loader)
@@ -42,12 +40,10 @@ static bool continues_frame(const struct fm_swap *swap)
 {
     bool context_gone = atomic_exchange(&hook.context_gone, false);
     bool surface_gone = atomic_exchange(&hook.surface_gone, false);
-    pid_t last_thread = hook.frame_thread;
-    hook.frame_thread = gettid();
     if (context_gone)
         framemon_context_lost(hook.fm);
     return !context_gone && !surface_gone && swap->surface == hook.frame_surface &&
-           hook.frame_thread == last_thread;
+           swap->thread == hook.frame_thread;
 }
 
 static void close_runtime(void)
@@ -82,6 +78,7 @@ bool fm_hook_before_swap(const struct fm_swap *swap)
 void fm_hook_after_swap(const struct fm_swap *swap, bool succeeded)
 {
     hook.frame_surface = succeeded ? swap->surface : NULL;
+    hook.frame_thread = swap->thread;
     if (succeeded) {
         framemon_swapped(hook.fm);
         framemon_begin(hook.fm);

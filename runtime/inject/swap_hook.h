@@ -10,6 +10,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <unistd.h>
 
 #include "gpu/gl.h"
 
@@ -17,7 +18,8 @@ struct fm_swap {
     void *surface;  /* current on the calling thread */
     uint32_t width; /* 0 when unknown */
     uint32_t height;
-    double refresh_hz;   /* 0 when unknown */
+    double refresh_hz; /* 0 when unknown */
+    pid_t thread;      /* gettid; not a pthread_t, which the very next thread may be given again */
     fm_gl_loader loader; /* finds functions below the hook */
 };
 

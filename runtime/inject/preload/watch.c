@@ -73,7 +73,10 @@ bool fm_watch_swap(struct fm_window_system *system, fm_function real, void *disp
     if (!surface || fm_hook_stands_down() || !load_once(system, real) ||
         !system->is_current(surface))
         return false;
+    static _Thread_local pid_t thread; /* kept, since asking is a system call */
+    thread = thread ? thread : gettid();
     *swap = describe(system, display, surface);
+    swap->thread = thread;
     return fm_hook_before_swap(swap);
 }
 
