@@ -22,7 +22,7 @@
     ROW(hitch)
 
 /* Tours and suites run these, and the probe's, only when named. */
-#define EACH_LATENCY_SCENE(ROW)
+#define EACH_LATENCY_SCENE(ROW) ROW(flash)
 
 #define DECLARE(name) extern const struct scene scene_##name;
 #define ADDRESS(name) &scene_##name,

@@ -1,14 +1,34 @@
 #include "commands/commands.h"
+#include "latency/run.h"
 
 static enum exit_status run(const struct options *options)
 {
-    (void)options;
-    return command_misused(&latency_command, "this command is not built yet");
+    if (options->target.kind == TARGET_FILE)
+        return command_misused(
+            &latency_command, "a file cannot be measured; 'framemon show FILE' prints a saved run");
+    if (options->baseline)
+        return command_misused(&latency_command,
+                               "it takes no --baseline; compare runs with 'framemon show A B'");
+    return latency_measure(options);
 }
 
 const struct command latency_command = {
     .name = "latency",
-    .help = "Usage: framemon latency [-o FILE] TARGET\n",
+    .help =
+        "Usage: framemon latency [--sensor PORT] [--flashes N] [-o FILE|-] [OPTIONS] TARGET\n"
+        "Measures the time from a frame's begin to light leaving the screen, with a sensor taped\n"
+        "over the top left corner of the flash scene. Without one it measures the round trips, "
+        "and\n"
+        "on Wayland and Android the time to the present. docs/latency.md has the wiring.\n"
+        "\n"
+        "  --sensor PORT      the serial port of a board that runs docs/sensor/sensor.ino\n"
+        "  --flashes N        how many to measure, two a second (50; without a sensor 8)\n"
+        "  -o, --output FILE  where to save; - for standard output (a new file in artifacts/)\n"
+        "\n"
+        "Examples:\n"
+        "  framemon latency adb --sensor /dev/ttyACM0\n"
+        "  framemon latency local --sensor /dev/ttyACM0 --set in_flight=1 --tag shallow\n"
+        "  framemon latency ssh:pi -o - | jq '.begin_to_present_ms'\n",
     .option_groups = OPTIONS_TARGET | OPTIONS_OUTPUT | OPTIONS_LATENCY,
     .run = run,
 };
