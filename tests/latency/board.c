@@ -27,7 +27,7 @@ static struct {
     double flicker_hz; /* the backlight is off for a third of each period */
     double drift_ppm;
     double deaf_ms; /* after the port is first written to, as in a bootloader */
-} knobs = {0, 0, 0, 60, 400, 60, 240, 3000, 0};
+} knobs = {0, 0, 0, 60, 400, 60, 317, 3000, 0};
 
 static struct {
     double start_us;

@@ -42,7 +42,7 @@ static void check_calibration(const struct figures *figures, struct problem_list
         ADD_PROBLEM(problems, "saturated",
                     "the sensor is saturated: it reads %.0f of %d even on black. %s", levels->dark,
                     FULL_LEVEL, dim_it);
-    else if (figures->light.ms.count == 0)
+    else if (figures->light.ms.count == 0 && figures->unseen > 0)
         ADD_PROBLEM(problems, "no_light",
                     "the sensor saw no flash: it read %.0f to %.0f of %d. Tape it over the top "
                     "left corner of the scene, turn the brightness up, and check its wiring",
@@ -85,7 +85,8 @@ void figures_check_light(const struct figures *figures, const struct samples *sa
                          struct problem_list *problems)
 {
     size_t count = samples->flash_count;
-    if (count == 0 || isnan(figures->calibration.dark))
+    if (count == 0 || isnan(figures->calibration.dark) ||
+        isnan(figures_link_uncertainty_ms(figures)))
         return;
     double gaps_us = samples->flashes[count - 1].begin_us - samples->flashes[0].begin_us;
     if (gaps_us < SHORTEST_GAP_US * (double)(count - 1))

@@ -64,7 +64,9 @@ static enum exit_status deliver(struct latency_run *run, const struct figures *f
         &run->headless, &(struct artifact){measurement, json}, run->options.output, print);
     cJSON_Delete(json);
     if (lacks_light && is_whole)
-        latency_tell(run, "no latency was measured, since the sensor saw no flash");
+        latency_tell(run, figures->calibration.light == LIGHT_SATURATED
+                              ? "no latency was measured: the sensor is saturated"
+                              : "no latency was measured: no flash was seen");
     return lacks_light ? EXIT_FAILED : status;
 }
 

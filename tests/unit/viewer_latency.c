@@ -1,0 +1,388 @@
+/* Clock fitting, edge finding and the sensor's lines, on made-up runs whose truth is known. */
+#include <math.h>
+#include <stdlib.h>
+
+#include "check.h"
+#include "latency/figures.h"
+#include "latency/sensor_line.h"
+#include "text.h"
+
+/* All times here are the viewer's, which stands for the truth. */
+struct world {
+    size_t flashes;
+    double latency_us;
+    double every_third_us; /* is that much later */
+    double rise_us;        /* of the panel, whose half-way point is the latency */
+    double dark, bright, noise;
+    double backlight_hz, backlight_duty;
+    double lamp;         /* the amplitude of 120 Hz from the room */
+    double way_there_us; /* to each far end, at the least */
+    double way_back_us;
+    double wander; /* of the sensor's rate */
+    uint64_t seed;
+};
+
+static const struct world plain = {.flashes = 12,
+                                   .latency_us = 41300,
+                                   .dark = 50,
+                                   .bright = 450,
+                                   .backlight_duty = 1,
+                                   .way_there_us = 100,
+                                   .way_back_us = 100};
+
+static struct samples samples;
+static struct figures *figures;
+static struct problem_list problems;
+
+static double chance(struct world *world)
+{
+    return next_random(&world->seed) / 2147483648.0;
+}
+
+static double far_clock_us(const struct world *world, enum far_end end, double time_us)
+{
+    if (end == END_DEVICE)
+        return 7e9 + time_us * (1 - 40e-6);
+    return 3e6 + time_us * 1.004 + world->wander * 1e7 * sin(time_us / 1e7);
+}
+
+/* Most messages are held up, and some by much. */
+static double way_us(struct world *world, double least_us)
+{
+    return least_us + 20000 * pow(chance(world), 6);
+}
+
+static void add_volleys(struct world *world, enum far_end end, double end_us)
+{
+    for (int64_t sent_us = 0; (double)sent_us < end_us; sent_us += 40000) {
+        double there_us = (double)sent_us + way_us(world, world->way_there_us);
+        double back_us = there_us + way_us(world, world->way_back_us);
+        double again_us = back_us + way_us(world, world->way_there_us);
+        samples.volleys[end][samples.volley_counts[end]++] =
+            (struct volley){(double)sent_us, far_clock_us(world, end, there_us), back_us,
+                            far_clock_us(world, end, again_us)};
+    }
+}
+
+static double begin_us(size_t flash)
+{
+    return 1e6 + (double)(30 * flash + flash * flash * 7 % 9) * 16667;
+}
+
+static double latency_us(const struct world *world, size_t flash)
+{
+    return world->latency_us + (flash % 3 == 2 ? world->every_third_us : 0);
+}
+
+static double level_at(struct world *world, double time_us)
+{
+    double white = 0;
+    for (size_t i = 0; i < world->flashes; i++) {
+        double since_us = time_us - begin_us(i) - latency_us(world, i);
+        if (since_us < 200000)
+            white = fmax(white, fmin(0.5 + since_us / fmax(world->rise_us, 1), 1));
+    }
+    bool is_on = fmod(time_us / 1e6 * world->backlight_hz, 1) < world->backlight_duty;
+    return world->dark + is_on * white * (world->bright - world->dark) +
+           world->lamp * sin(2 * M_PI * 120 * time_us / 1e6);
+}
+
+static void make_samples(struct world world)
+{
+    double end_us = begin_us(world.flashes) + 1e6;
+    samples.refresh_ms = 16.667;
+    samples.volley_counts[END_DEVICE] = samples.volley_counts[END_SENSOR] = 0;
+    samples.reading_count = samples.flash_count = 0;
+    add_volleys(&world, END_DEVICE, end_us);
+    add_volleys(&world, END_SENSOR, end_us);
+    for (size_t i = 0; i < world.flashes; i++)
+        samples.flashes[samples.flash_count++] =
+            (struct flash){far_clock_us(&world, END_DEVICE, begin_us(i)), (double)i};
+    for (int64_t time_us = 0; (double)time_us < end_us; time_us += 1000) {
+        double level = world.noise * (chance(&world) - chance(&world));
+        for (int part = -400; part <= 400; part += 200)
+            level += level_at(&world, (double)(time_us + part)) / 5;
+        samples.readings[samples.reading_count++] = (struct reading){
+            far_clock_us(&world, END_SENSOR, (double)time_us), fmin(fmax(level, 0), FULL_LEVEL)};
+    }
+}
+
+/* Returns the kinds of the problems. */
+static const char *analyse(void)
+{
+    static char kinds[256];
+    free(figures);
+    figures = figures_of(&samples);
+    problems.count = 0;
+    kinds[0] = '\0';
+    figures_check_links(figures, &problems);
+    figures_check_light(figures, &samples, &problems);
+    for (size_t i = 0; i < problems.count; i++)
+        TEXT_APPEND(kinds, "%s%s", i ? " " : "", problems.items[i].kind);
+    return kinds;
+}
+
+static const char *measure(struct world world)
+{
+    make_samples(world);
+    return analyse();
+}
+
+/* Each must be within its own uncertainty, and `slack_ms`, of the truth. */
+static void assert_latencies(const struct world *world, double slack_ms)
+{
+    for (size_t i = 0; i < world->flashes; i++)
+        assert_near(figures->sightings[i].latency_ms, latency_us(world, i) / 1000,
+                    figures->sightings[i].uncertainty_ms + slack_ms);
+}
+
+TEST(the_fastest_trips_give_offset_and_drift)
+{
+    assert_string_equal(measure(plain), "");
+    const struct clock_fit *sensor = &figures->links[END_SENSOR].clock;
+    assert_true(figures->links[END_SENSOR].trips[FROM_VIEWER].ms.p50 > 1);
+    assert_near(figures->links[END_SENSOR].trips[FROM_FAR_END].fastest_ms, 0.2, 0.01);
+    assert_near(sensor->error_us, 100, 15);
+    assert_near(sensor->drift, 0.004, 5e-6);
+    assert_near(figures->links[END_DEVICE].clock.drift, -40e-6, 5e-6);
+    assert_near(figures->links[END_DEVICE].clock.offset_us, 7e9, 60);
+}
+
+TEST(the_bound_holds_however_unequal_the_two_ways)
+{
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        struct world world = plain;
+        world.seed = seed;
+        world.way_there_us = seed % 2 ? 5000 : 10;
+        world.way_back_us = seed % 2 ? 10 : 5000;
+        measure(world);
+        for (int seconds = -1; seconds < 12; seconds++) { /* also beyond the trips */
+            struct instant at = clock_to_viewer(&figures->links[END_SENSOR].clock,
+                                                far_clock_us(&world, END_SENSOR, seconds * 1e6));
+            assert_near(at.us, seconds * 1e6, at.error_us);
+            assert_true(fabs(at.us - seconds * 1e6) > 2000);
+        }
+        assert_latencies(&world, 0);
+    }
+}
+
+TEST(a_wandering_rate_is_followed)
+{
+    struct world world = plain;
+    world.flashes = 60;
+    world.wander = 300e-6; /* 3 ms off a straight line */
+    assert_string_equal(measure(world), "");
+    for (size_t i = 0; i < world.flashes; i++)
+        assert_near(figures->sightings[i].latency_ms, 41.3, 0.4);
+}
+
+TEST(no_time_is_carried_across_a_jump)
+{
+    make_samples(plain);
+    size_t count = samples.volley_counts[END_DEVICE];
+    for (size_t i = count / 2; i < count; i++) {
+        samples.volleys[END_DEVICE][i].stamp_us += 5e6;
+        samples.volleys[END_DEVICE][i].second_stamp_us += 5e6;
+    }
+    analyse();
+    const struct clock_fit *fit = &figures->links[END_DEVICE].clock;
+    assert_true(isnan(fit->drift) && isnan(clock_to_viewer(fit, 7e9 + 6e6).us));
+    assert_near(clock_to_viewer(fit, 7e9 + 2e6).us, 2e6, 300);
+}
+
+TEST(too_few_trips_tell_nothing)
+{
+    for (size_t count = 0; count < 2; count++) {
+        make_samples(plain);
+        samples.volley_counts[END_DEVICE] = count;
+        analyse();
+        assert_true(isnan(figures->links[END_DEVICE].clock.drift));
+        assert_true(isnan(figures->light.ms.p50));
+    }
+}
+
+TEST(latencies_are_counted_in_refreshes)
+{
+    struct world world = plain;
+    world.every_third_us = 16667;
+    assert_string_equal(measure(world), "");
+    assert_near(figures->light.ms.p50, 41.3, 0.3);
+    assert_near(figures->light.ms.p99, 58, 0.3);
+    assert_near(figures->p50_uncertainty_ms, 0.95, 0.3);
+    assert_int_equal(figures->light.refreshes[3], 8);
+    assert_int_equal(figures->light.refreshes[4], 4);
+}
+
+TEST(a_slow_panel_is_timed_half_way_up)
+{
+    struct world world = plain;
+    world.rise_us = 30000;
+    world.noise = 10;
+    assert_string_equal(measure(world), "");
+    assert_near(figures->calibration.dark, 50, 2);
+    assert_near(figures->calibration.bright, 450, 2);
+    assert_latencies(&world, 0);
+}
+
+TEST(edges_are_found_through_noise_a_lamp_and_spikes)
+{
+    struct world world = plain;
+    world.noise = 120;
+    world.lamp = 80;
+    world.dark = 200;
+    world.bright = 600;
+    make_samples(world);
+    for (size_t i = 0; i < samples.reading_count; i += 97)
+        samples.readings[i].level = 900;
+    assert_string_equal(analyse(), "");
+    assert_latencies(&world, 2);
+    assert_near(figures->light.ms.p50, 41.3, 0.5);
+}
+
+TEST(a_flickering_backlight_delays_light_by_one_dark_phase_at_most)
+{
+    static const double cases[][2] = {{120, 0.5}, {217, 0.2}, {240, 0.7}, {490, 0.3}, {1003, 0.5}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        struct world world = plain;
+        world.backlight_hz = cases[i][0];
+        world.backlight_duty = cases[i][1];
+        world.noise = 10;
+        assert_string_equal(measure(world), "");
+        assert_latencies(&world, 1000 / world.backlight_hz);
+        for (size_t flash = 0; flash < world.flashes; flash++)
+            assert_true(figures->sightings[flash].latency_ms > 41.3 - 1);
+    }
+}
+
+TEST(light_that_comes_after_the_next_flash_is_not_taken_for_it)
+{
+    static const double latencies_us[] = {2000, 480000, 530000, 900000};
+    for (size_t i = 0; i < COUNT_OF(latencies_us); i++) {
+        struct world world = plain;
+        world.latency_us = latencies_us[i];
+        assert_string_equal(measure(world), "");
+        assert_latencies(&world, 0);
+    }
+}
+
+TEST(a_flash_without_light_gets_no_neighbours)
+{
+    make_samples(plain);
+    for (size_t i = 0; i < 400; i++)
+        samples.readings[(size_t)(begin_us(5) / 1000) + i].level = plain.dark;
+    assert_string_equal(analyse(), "flashes_unseen");
+    assert_true(isnan(figures->sightings[5].latency_ms));
+    assert_int_equal(figures->light.ms.count, 11);
+    assert_near(figures->light.ms.max, 41.3, 0.3);
+}
+
+TEST(flashes_after_the_last_reading_are_not_held_against_the_sensor)
+{
+    make_samples(plain);
+    samples.reading_count = (size_t)(begin_us(6) / 1000);
+    samples.volley_counts[END_SENSOR] = samples.reading_count / 40;
+    assert_string_equal(analyse(), "");
+    assert_int_equal(figures->light.ms.count, 6);
+}
+
+TEST(lost_readings_widen_the_uncertainty)
+{
+    make_samples(plain);
+    size_t first = (size_t)(begin_us(5) / 1000) + 30;
+    samples.reading_count -= 50;
+    memmove(samples.readings + first, samples.readings + first + 50,
+            (samples.reading_count - first) * sizeof(struct reading));
+    assert_string_equal(analyse(), "uncertain");
+    assert_true(figures->sightings[5].uncertainty_ms > 25);
+    assert_latencies(&plain, 0);
+}
+
+TEST(each_fault_is_named)
+{
+    struct world world = plain;
+    world.bright = world.dark = 300;
+    assert_string_equal(measure(world), "no_light");
+    world.noise = 200;
+    world.lamp = 100;
+    assert_string_equal(measure(world), "no_light");
+    world = plain;
+    world.bright = 3000;
+    assert_string_equal(measure(world), "clipped");
+    assert_int_equal(figures->light.ms.count, 12);
+    world.dark = 1000;
+    assert_string_equal(measure(world), "saturated");
+    assert_int_equal(figures->light.ms.count, 0);
+    world = plain;
+    world.way_back_us = 6500;
+    assert_string_equal(measure(world), "");
+    world.way_back_us = 8500;
+    assert_string_equal(measure(world), "uncertain");
+
+    make_samples(plain);
+    for (size_t i = 0; i < samples.reading_count; i++) /* a blinking lamp */
+        samples.readings[i].level = i % 430 < 200 ? 400 : 50;
+    assert_contains(analyse(), "unsteady");
+    for (size_t i = 0; i < samples.flash_count; i++)
+        samples.flashes[i].begin_us = 7e9 + 1e6 + 30000 * (double)i;
+    assert_contains(analyse(), "too_fast");
+}
+
+/* The last line that the text holds. */
+static struct sensor_line parse(struct sensor_parser *parser, const char *text)
+{
+    struct sensor_line line = {0};
+    for (; *text; text++)
+        line = sensor_parse(parser, (uint8_t)*text);
+    return line;
+}
+
+TEST(the_sensors_time_runs_on_where_it_wraps)
+{
+    struct sensor_parser parser = {0};
+    assert_int_equal(parse(&parser, "3C\nframemon-sensor 1\r\n").kind, SENSOR_GREETING);
+    struct sensor_line line = parse(&parser, "FFFF003FF\n");
+    assert_true(line.kind == SENSOR_READING && line.time_us == 0xFFFF00 && line.value == 1023);
+    line = parse(&parser, "q000010\n");
+    assert_true(line.kind == SENSOR_PONG && line.time_us == 0x1000010 && line.value == 'q');
+    assert_int_equal(parse(&parser, "FFFFF0000\n").time_us, 0xFFFFF0);
+    assert_int_equal(parse(&parser, "000400000\n").time_us, 0x1000400);
+}
+
+TEST(a_damaged_line_is_skipped)
+{
+    static const char *const lines[] = {
+        "\n",          "00040003\n",         "0004000003\n",
+        "000400400\n", "0004G0003\n",        "Q000010\n",
+        "q00001\n",    "framemon-sensor \n", "00000000000000000000000000000000000400003\n",
+    };
+    struct sensor_parser parser = {0};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        assert_int_equal(parse(&parser, lines[i]).kind, SENSOR_NOTHING);
+        assert_int_equal(parse(&parser, "000400003\n").time_us, 0x400);
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_fastest_trips_give_offset_and_drift),
+        cmocka_unit_test(the_bound_holds_however_unequal_the_two_ways),
+        cmocka_unit_test(a_wandering_rate_is_followed),
+        cmocka_unit_test(no_time_is_carried_across_a_jump),
+        cmocka_unit_test(too_few_trips_tell_nothing),
+        cmocka_unit_test(latencies_are_counted_in_refreshes),
+        cmocka_unit_test(a_slow_panel_is_timed_half_way_up),
+        cmocka_unit_test(edges_are_found_through_noise_a_lamp_and_spikes),
+        cmocka_unit_test(a_flickering_backlight_delays_light_by_one_dark_phase_at_most),
+        cmocka_unit_test(light_that_comes_after_the_next_flash_is_not_taken_for_it),
+        cmocka_unit_test(a_flash_without_light_gets_no_neighbours),
+        cmocka_unit_test(flashes_after_the_last_reading_are_not_held_against_the_sensor),
+        cmocka_unit_test(lost_readings_widen_the_uncertainty),
+        cmocka_unit_test(each_fault_is_named),
+        cmocka_unit_test(the_sensors_time_runs_on_where_it_wraps),
+        cmocka_unit_test(a_damaged_line_is_skipped),
+    };
+    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    free(figures);
+    return failures;
+}
