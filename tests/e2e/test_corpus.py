@@ -46,7 +46,9 @@ class Player:
     def __init__(self, peer: Peer):
         self.peer = peer
         self.heard: list[Json] = []
-        self.listed: list[Json] = self.until("hello")["scenes"]
+        self.listed: list[Json] = [
+            s for s in self.until("hello")["scenes"] if not s.get("on_demand")
+        ]
         self.scenes = [scene["name"] for scene in self.listed if not scene.get("unsupported")]
 
     def until(self, kind: str) -> Json:

@@ -27,10 +27,10 @@ class Scenes(MesaCase):
     def test_the_tour(self) -> None:
         out = self.viewer("local", "--size", "320x200").stdout
         artifact = json.loads((self.folder / out.split("saved ")[1].strip()).read_text())
-        listed = [
-            line.split()[0] for line in self.run_program(SCENES, "--list").stdout.splitlines()
-        ]
-        self.assertEqual([result["scene"] for result in artifact["results"]], listed)
+        scenes = self.start(SCENES, "--size", "16x16")
+        listed = self.connect(f"unix:@framemon_{scenes.pid}").next_of("hello")["scenes"]
+        toured = [scene["name"] for scene in listed if not scene.get("on_demand")]
+        self.assertEqual([result["scene"] for result in artifact["results"]], toured)
         self.assertRegex(out, r"(?m)^\w+ +\d+\.\d fps  interval")
         for result in artifact["results"]:
             self.assertRegex(out, rf"(?m)^{result['scene']} +{result['frames']} ")
