@@ -126,23 +126,21 @@ class WithSensor(LatencyCase):
         self.assertAlmostEqual(panel_ms[35] - panel_ms[10], 25, delta=2)
 
     def test_each_fault_of_the_sensor_is_named_and_keeps_what_was_measured(self) -> None:
-        # All at once, since each takes seconds. The scenes that no board needs are offscreen.
+        # All at once, since each takes seconds. Only the pulled board's scenes have a window.
         display = self.xvfb()
         far_end, mute = os.openpty()
         self.addCleanup(os.close, far_end)
         self.addCleanup(os.close, mute)
         pulled, frozen = self.board(display), self.board(display)
-        ports = {
-            "dark": self.board(display, **BESIDE_THE_PATCH).port,
-            "saturated": self.board(display, dark=1100, bright=2000).port,
-            "frozen": frozen.port,
-            "mute": os.ttyname(mute),
-        }
+        dark = self.board(display, **BESIDE_THE_PATCH)
+        saturated = self.board(display, dark=1100, bright=2000)
         viewers = {
-            name: self.begin("local", "--size", "64x64", "--sensor", port)
-            for name, port in ports.items()
+            "dark": self.begin("local", "--size", "64x64", "--sensor", dark.port),
+            "saturated": self.begin("local", "--size", "64x64", "--sensor", saturated.port),
+            "frozen": self.begin(self.timed_app().address, "--sensor", frozen.port),
+            "mute": self.begin(self.timed_app().address, "--sensor", os.ttyname(mute)),
+            "pulled": self.begin(self.scenes(display), "--sensor", pulled.port),
         }
-        viewers["pulled"] = self.begin(self.scenes(display), "--sensor", pulled.port)
         frozen.await_flashes(4)
         frozen.process.send_signal(signal.SIGSTOP)
         pulled.await_flashes(9)
@@ -166,6 +164,13 @@ class WithSensor(LatencyCase):
             self.assertLess(len(artifacts[name]["flashes"]), 12, "it did not stop early")
             self.assertGreater(len(artifacts[name]["raw"]["readings"]), 3000)
         self.assertGreaterEqual(artifacts["pulled"]["begin_to_light_ms"]["count"], 2)
+
+    def test_an_app_that_marks_no_flash(self) -> None:
+        port = self.board(self.xvfb()).port
+        viewer = self.begin(self.timed_app().address, "--sensor", port, "--timeout", 2)
+        artifact, _, err = self.finish(viewer, status=1)
+        self.assert_problem(artifact, "no_flashes", 'framemon_mark(fm, "flash")')
+        self.assertIn("the app has no flash scene", err)
 
     def test_a_port_that_cannot_be_used(self) -> None:
         def error(port: Any) -> str:
@@ -224,7 +229,7 @@ class WithoutSensor(LatencyCase):
         self.assertGreaterEqual(device["uncertainty_ms"], 10)
         unknown = (artifact["links"]["sensor"], artifact["begin_to_present_ms"])
         self.assertEqual(unknown, (None, None))
-        self.assertRegex(out, r"(?m)^viewer to device .* ┈{16,}[▁-█]")
+        self.assertRegex(out, r"(?m)^viewer to device .*\d {18,}[▁-█]")
         self.assertNotIn("begin to", out)
 
     def test_present_times_of_any_app(self) -> None:

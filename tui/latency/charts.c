@@ -64,9 +64,10 @@ static double round_step(double least)
     return decade * (share <= 1 ? 1 : share <= 2 ? 2 : share <= 5 ? 5 : 10);
 }
 
-void chart_add_trips(struct table *table, const struct trips *trips)
+void chart_add_trips(const struct page *page, struct table *table, const struct trips *trips)
 {
     char text[4 * WIDEST_CHART + 1] = "";
+    uint32_t empty = page->is_markdown ? U'┈' : U' '; /* Markdown would drop the spaces */
     struct grid grid;
     double fullest = 1;
     for (size_t i = 0; i < TRIP_BINS; i++)
@@ -74,7 +75,7 @@ void chart_add_trips(struct table *table, const struct trips *trips)
     if (open_chart(&grid, TRIP_BINS, 1)) {
         for (int x = 0; x < TRIP_BINS; x++) {
             uint32_t eighths = (uint32_t)ceil(8 * (double)trips->bins[x] / fullest);
-            grid_put(&grid, x, 0, PLAIN, eighths ? FULL_BLOCK - 8 + eighths : U'┈');
+            grid_put(&grid, x, 0, PLAIN, eighths ? FULL_BLOCK - 8 + eighths : empty);
         }
         copy_row(&grid, 0, TRIP_BINS, text);
         grid_free(&grid);

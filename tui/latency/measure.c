@@ -75,9 +75,9 @@ static void begin_again(struct latency_run *run)
         link_send(session->link, "scene " FLASH);
         session_sync(session);
     } else if (!run->options.scene && run->options.sensor) {
-        latency_tell(run, "the app has no scene '" FLASH
-                          "', so it must mark flashes of its own. If it is "
-                          "framemon's scenes, install newer ones");
+        latency_tell(run,
+                     "the app has no flash scene, so it must mark flashes of its own. If it is "
+                     "framemon's scenes, install newer ones");
     }
 }
 
@@ -133,7 +133,9 @@ static void follow_flashes(struct latency_run *run)
     char line[TEXT_SIZE];
     TEXT_SET(line, "%" PRId64 "/%" PRId64 " %s", done, wanted,
              run->options.sensor ? "flashes" : "frames");
-    headless_show_progress(&run->headless, line);
+    /* The terminal may be on the display that is being measured, so it is left at rest. */
+    if (!run->options.sensor || samples->flash_count != count_before)
+        headless_show_progress(&run->headless, line);
     bool calibrates = run->options.sensor && count_before < FLASHES_TO_CALIBRATE &&
                       samples->flash_count >= FLASHES_TO_CALIBRATE;
     if (done >= wanted || (calibrates && is_blind(samples)))

@@ -52,7 +52,7 @@ static void show_trips(const struct page *page, const struct figures *figures)
             table_add(&table, "%s", describe_ms(trips->fastest_ms).text);
             table_add(&table, "%s", describe_ms(trips->ms.p50).text);
             table_add(&table, "%s", describe_ms(trips->ms.p99).text);
-            chart_add_trips(&table, trips);
+            chart_add_trips(page, &table, trips);
         }
     }
     page_table(page, &table);
