@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "option_table.h"
+#include "suggest.h"
 #include "text.h"
 
 int options_find_word(int argc, char **argv)
@@ -71,6 +72,19 @@ static void take_word(struct parser *parser, const char *word, const char *shown
         parser->target = word;
 }
 
+static void refuse_option(struct parser *parser, const char *shown)
+{
+    char name[TEXT_SIZE];
+    TEXT_SET(name, "%.*s", (int)strcspn(shown, "="), shown);
+    struct suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < option_count; i++) {
+        if (option_is_in(&option_table[i], parser->groups))
+            suggestion_offer(&suggestion, option_table[i].name);
+    }
+    snprintf(parser->problem, parser->problem_size, "there is no option '%s'", shown);
+    suggestion_append(&suggestion, parser->problem, parser->problem_size);
+}
+
 /* Returns how many arguments it used, or 0 with the problem written. `next` may be NULL. */
 static int parse_argument(struct parser *parser, const char *argument, const char *next)
 {
@@ -78,15 +92,11 @@ static int parse_argument(struct parser *parser, const char *argument, const cha
     const char *value = NULL;
     const struct option *option = option_find(argument, &value);
     TEXT_CLEAN(shown, argument);
-    if (strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0) {
-        parser->options->wants_help = true;
-    } else if (strcmp(argument, "--version") == 0) {
-        parser->options->wants_version = true;
-    } else if (argument[0] != '-') {
+    if (argument[0] != '-') {
         take_word(parser, argument, shown);
     } else if (!option) {
-        snprintf(parser->problem, parser->problem_size, "there is no option '%s'", shown);
-    } else if (!(option->group & parser->groups)) {
+        refuse_option(parser, shown);
+    } else if (!option_is_in(option, parser->groups)) {
         snprintf(parser->problem, parser->problem_size, "%s is an option of %s", option->name,
                  commands_of(option->group));
     } else if (!option->read && value) {
@@ -106,6 +116,21 @@ static int parse_argument(struct parser *parser, const char *argument, const cha
     return parser->problem[0] ? 0 : 1;
 }
 
+static bool parse_target(const struct parser *parser, const char *text)
+{
+    struct target *target = &parser->options->target;
+    if (target_parse(target, text, parser->problem, parser->problem_size))
+        return true;
+    if (target->kind != TARGET_FILE)
+        return false;
+    struct suggestion suggestion = suggest_target(text);
+    if (suggestion.best[0])
+        snprintf(parser->problem, parser->problem_size, "there is no target or file '%s'",
+                 target->label);
+    suggestion_append(&suggestion, parser->problem, parser->problem_size);
+    return false;
+}
+
 static bool choose_target(const struct parser *parser)
 {
     struct options *options = parser->options;
@@ -113,7 +138,7 @@ static bool choose_target(const struct parser *parser)
     if (!text && (options->package || options->may_install))
         text = "adb";
     options->has_target = text || options->pid || parser->command;
-    if (text && !target_parse(&options->target, text, parser->problem, parser->problem_size))
+    if (text && !parse_target(parser, text))
         return false;
     const char *wrong =
         parser->command ? target_set_command(&options->target, parser->command) : NULL;

@@ -26,6 +26,7 @@ enum option_group {
     OPTIONS_EXPORT = 1 << 9,
     OPTIONS_BUDGET = 1 << 10, /* which a target brings with it */
     OPTIONS_LATENCY = 1 << 11,
+    OPTIONS_EVERYWHERE = 1 << 12, /* which every command takes without saying so */
 };
 
 enum { MOST_FILES = 64, MOST_LIMITS = 16 };

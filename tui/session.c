@@ -6,21 +6,38 @@
 #include <unistd.h>
 
 #include "analysis/describe.h"
+#include "suggest.h"
+
+/* `noun` is "scene" or "setting". */
+static void report_unknown(const struct app_facts *app, const char *noun, const char *typed,
+                           const char *const names[], size_t count, char *wrong, size_t size)
+{
+    char shown[NAME_SIZE];
+    struct suggestion suggestion = {.typed = typed};
+    for (size_t i = 0; i < count; i++)
+        suggestion_offer(&suggestion, names[i]);
+    TEXT_CLEAN(shown, typed);
+    text_append(wrong, size, "%s has no %s '%s'", app->name, noun, shown);
+    if (!suggestion_append(&suggestion, wrong, size))
+        text_append(wrong, size, ".");
+    text_append(wrong, size, " Its %ss: %s", noun, count ? "" : "none");
+    for (size_t i = 0; i < count; i++)
+        text_append(wrong, size, "%s%s", i ? ", " : "", names[i]);
+}
 
 void session_check_scene(const struct session *session, const char *name, char *wrong, size_t size)
 {
     const struct app_facts *app = &session->timeline->app;
-    char shown[NAME_SIZE];
     const struct scene_info *scene = app_facts_scene(app, name);
-    TEXT_CLEAN(shown, name);
     if (scene && scene->unsupported[0])
-        text_append(wrong, size, "%s cannot run on this device: %s", shown, scene->unsupported);
+        text_append(wrong, size, "%s cannot run on this device: %s", scene->name,
+                    scene->unsupported);
     if (scene)
         return;
-    text_append(wrong, size, "%s has no scene '%s'. Its scenes: %s", app->name, shown,
-                app->scene_count ? "" : "none");
+    const char *names[COUNT_OF(app->scenes)] = {0};
     for (size_t i = 0; i < app->scene_count; i++)
-        text_append(wrong, size, "%s%s", i ? ", " : "", app->scenes[i].name);
+        names[i] = app->scenes[i].name;
+    report_unknown(app, "scene", name, names, app->scene_count, wrong, size);
 }
 
 void session_check_setting(const struct session *session, const struct setting_value *wanted,
@@ -33,10 +50,10 @@ void session_check_setting(const struct session *session, const struct setting_v
                     describe_number(setting->min).text, describe_number(setting->max).text);
     if (setting)
         return;
-    text_append(wrong, size, "%s has no setting '%s'. Its settings: %s", app->name, wanted->name,
-                app->setting_count ? "" : "none");
+    const char *names[COUNT_OF(app->settings)] = {0};
     for (size_t i = 0; i < app->setting_count; i++)
-        text_append(wrong, size, "%s%s", i ? ", " : "", app->settings[i].name);
+        names[i] = app->settings[i].name;
+    report_unknown(app, "setting", wanted->name, names, app->setting_count, wrong, size);
 }
 
 /* Leaves `wrong` empty when the app can do all that the options ask. */

@@ -24,13 +24,25 @@ extern const struct command export_command;
 extern const struct command devices_command;
 extern const struct command doctor_command;
 
+/* table.c: every command that has a name, in the order of the help. */
+struct listed_command {
+    const struct command *command;
+    const char *arguments;
+    const char *summary;
+};
+extern const struct listed_command command_table[];
+extern const size_t command_count;
+
+/* The command that the line names, and its index there; else watch_command and 0. */
+const struct command *command_find(int argc, char **argv, int *index);
+
+/* True, with what to say, when the word is close to a command's name. */
+bool command_is_mistyped(const char *word, char *problem, size_t problem_size);
+
+void command_print_help(const struct command *command);
+
 /* Says what is wrong with the command line, and where its help is. */
-static inline enum exit_status command_misused(const struct command *command, const char *problem)
-{
-    fprintf(stderr, "framemon: %s\nSee 'framemon %s%s--help'.\n", problem, command->name,
-            command->name[0] ? " " : "");
-    return EXIT_USAGE;
-}
+enum exit_status command_misused(const struct command *command, const char *problem);
 
 /* What `watch` becomes without a screen. */
 enum exit_status lines_run(const struct options *options);

@@ -37,6 +37,9 @@ const struct command devices_command = {
     .help =
         "Usage: framemon devices\n"
         "Lists what can be watched now, each with its command: apps and the scenes on Android\n"
-        "devices and on this machine. It starts the adb server if none is running.\n",
+        "devices and on this machine. It starts the adb server if none is running.\n"
+        "\n"
+        "Example:\n"
+        "  framemon devices\n",
     .run = devices_run,
 };

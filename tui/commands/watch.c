@@ -32,17 +32,8 @@ static enum exit_status run(const struct options *options)
 const struct command watch_command = {
     .name = "",
     .help =
-        "Usage: framemon [OPTIONS] [TARGET]   watch frames live; with no target, pick one\n"
-        "       framemon snapshot TARGET      save their figures, without a screen\n"
-        "       framemon bench TARGET         measure every scene\n"
-        "       framemon record -o F TARGET   save every frame; 'framemon F' replays it\n"
-        "       framemon export FILE          as CSV, a trace or an SVG\n"
-        "       framemon show FILE...         print saved figures, side by side\n"
-        "       framemon gate BASE NEW        fail when NEW is slower\n"
-        "       framemon devices              list what can be watched\n"
-        "       framemon doctor [TARGET]      find out why something does not work\n"
-        "\n"
-        "Each command has its own --help. In the monitor, ? shows the keys.\n"
+        "Each command has its own --help, and 'man framemon' has them all. --version prints\n"
+        "the version. In the monitor, ? shows the keys.\n"
         "When its output is not a terminal, framemon prints a line of figures a second.\n"
         "With local it then goes through the scenes, saves a snapshot and exits.\n"
         "\n"

@@ -1,0 +1,50 @@
+# bash completion for framemon, which is asked for the choices (see complete.h in its source).
+# It uses nothing that came after bash 3.2, and does not need the bash-completion package.
+
+# Sets `words` to those before the cursor, joining again what readline split at : = and @.
+_framemon_words() {
+    local line=${COMP_LINE:0:COMP_POINT} part i
+    words=()
+    for ((i = 0; i <= COMP_CWORD; i++)); do
+        if ((i == 0)) || [[ $line == [[:space:]]* ]]; then words+=(""); fi
+        line=${line#"${line%%[![:space:]]*}"}
+        part=${COMP_WORDS[i]}
+        ((i < COMP_CWORD)) || part=$line
+        words[${#words[@]} - 1]+=$part
+        line=${line:${#part}}
+    done
+}
+
+# _framemon_names ACTION START: adds the files (-f) or the commands (-c) that start so.
+_framemon_names() {
+    local name
+    compopt -o filenames 2>/dev/null
+    while IFS= read -r name; do
+        COMPREPLY+=("$name")
+    done < <(compgen "$1" -- "$2")
+}
+
+_framemon() {
+    local words kind text
+    _framemon_words
+    local word=${words[${#words[@]} - 1]}
+    local settled=${word%"$2"} # readline replaces only $2
+    COMPREPLY=()
+    while IFS=$'\t' read -r kind text _; do
+        case $kind in
+        word) printf -v text %q "${text#"$settled"}" && COMPREPLY+=("${text//\\,/,}") ;;
+        files) _framemon_names -f "$2" ;;
+        command)
+            if ((${#words[@]} == text + 2)); then kind=-c; else kind=-f; fi
+            _framemon_names "$kind" "$2"
+            ;;
+        esac
+    done < <("${words[0]/#\~/$HOME}" --complete "${words[@]:1}" 2>/dev/null)
+    if [[ ${#COMPREPLY[@]} == 1 && ${COMPREPLY[0]} == *[:=] ]]; then
+        # As a file's name, its last character would be quoted.
+        compopt -o nospace +o filenames 2>/dev/null
+    fi
+    return 0
+}
+
+complete -F _framemon framemon
