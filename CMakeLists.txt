@@ -15,6 +15,11 @@ set(FRAMEMON_SANITIZE "" CACHE STRING "The value of -fsanitize, such as address,
 set(FRAMEMON_ANDROID_BUILD ${PROJECT_SOURCE_DIR}/build/android CACHE PATH
     "Where ./dev android leaves the APK and the layers")
 
+if(FRAMEMON_RUNTIME_ONLY AND FRAMEMON_VIEWER_ONLY)
+    message(FATAL_ERROR "With FRAMEMON_RUNTIME_ONLY and FRAMEMON_VIEWER_ONLY, nothing is built. "
+        "Turn one of them off.")
+endif()
+
 if(NOT is_subproject)
     if(NOT CMAKE_BUILD_TYPE)
         set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "" FORCE)
@@ -32,6 +37,7 @@ add_compile_options(
     -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wcast-qual -Wundef -Wvla
     -Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wdouble-promotion
     $<$<C_COMPILER_ID:GNU>:-Wno-format-truncation> # text is cut to fit on purpose
+    $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion> # enums are our constants
     $<$<BOOL:${FRAMEMON_WERROR}>:-Werror>)
 if(FRAMEMON_SANITIZE)
     add_compile_options(-fsanitize=${FRAMEMON_SANITIZE} -fno-sanitize-recover=all
@@ -58,13 +64,10 @@ elseif(NOT FRAMEMON_RUNTIME_ONLY)
     if(NOT FRAMEMON_VIEWER_ONLY)
         add_subdirectory(scenes)
     endif()
-    # What `./dev android` has built by the time of the install, if anything.
-    set(android_data ${CMAKE_INSTALL_DATADIR}/framemon/android)
-    install(FILES ${FRAMEMON_ANDROID_BUILD}/framemon-scenes.apk DESTINATION ${android_data} OPTIONAL)
-    foreach(abi arm64-v8a armeabi-v7a x86_64)
-        install(FILES ${FRAMEMON_ANDROID_BUILD}/${abi}/libframemon_layer.so
-            DESTINATION ${android_data}/${abi} OPTIONAL)
-    endforeach()
+    include(tui/package/install.cmake)
+    if(NOT is_subproject)
+        include(tui/package/cpack.cmake)
+    endif()
 endif()
 if(FRAMEMON_TESTS)
     enable_testing()

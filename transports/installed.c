@@ -31,7 +31,7 @@ bool installed_android_file(const char *name, char *path, size_t size)
     const char *chosen = text_from_environment("FRAMEMON_ANDROID");
     if (!chosen)
         return find_beside_viewer("android/", name, path, size) ||
-               find_beside_viewer("../share/framemon/android/", name, path, size);
+               find_beside_viewer(FROM_BINDIR_TO_ANDROID "/", name, path, size);
     snprintf(path, size, "%s/%s", chosen, name);
     return access(path, R_OK) == 0;
 }
