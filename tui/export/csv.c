@@ -7,14 +7,6 @@
 #include "export/walk.h"
 #include "text.h"
 
-struct sheet {
-    FILE *out;
-    const struct timeline *timeline;
-    int64_t override_ns;
-    struct summary summary; /* of the stretch being written */
-    struct event_queue events;
-};
-
 /* Such as Mar1 and sept-2. */
 static bool looks_like_date(const char *text)
 {
@@ -74,39 +66,37 @@ static void put_ms(FILE *out, int64_t duration_ns)
     put_number(out, duration_ns, 6);
 }
 
-static void write_header(const struct sheet *sheet)
+static void write_header(FILE *out, const struct timeline *timeline)
 {
     fputs(
         "frame,begin_ms,stretch,scene,mode,interval_ms,cpu_ms,gpu_ms,swap_ms,gpu_done_ms,"
         "shown_ms,budget_ms,missed,cause,counted,gap_before,dropped_before,interval_source,"
         "gpu_source,marks",
-        sheet->out);
+        out);
     for (size_t slot = 0; slot < MAX_DETAILS; slot++) {
-        if (!sheet->timeline->details[slot])
+        if (!timeline->details[slot])
             continue;
         char name[NAME_SIZE + 16];
-        TEXT_SET(name, slot < MAX_ZONES ? "zone:%s_ms" : "counter:%s",
-                 sheet->timeline->names.names[slot]);
-        put_text(sheet->out, name);
+        TEXT_SET(name, slot < MAX_ZONES ? "zone:%s_ms" : "counter:%s", timeline->names.names[slot]);
+        put_text(out, name);
     }
-    fputc('\n', sheet->out);
+    fputc('\n', out);
 }
 
-static void put_marks(struct sheet *sheet, int64_t index)
+static void put_marks(FILE *out, struct walk *walk, int64_t index)
 {
     char marks[32000]; /* about all that a spreadsheet's cell holds */
     marks[0] = '\0';
-    for (const struct event *event = NULL; (event = event_queue_take(&sheet->events, index));) {
+    for (const struct event *event = NULL; (event = event_queue_take(&walk->events, index));) {
         if (event->is_mark)
             TEXT_APPEND(marks, "%s%s", marks[0] ? " | " : "", event->label);
     }
-    put_text(sheet->out, marks);
+    put_text(out, marks);
 }
 
-static void write_row(struct sheet *sheet, int64_t index)
+static void write_row(FILE *out, struct walk *walk, int64_t index)
 {
-    FILE *out = sheet->out;
-    const struct timeline *timeline = sheet->timeline;
+    const struct timeline *timeline = walk->timeline;
     const struct frame *frame = timeline_frame(timeline, index);
     const struct frame *before = timeline_frame(timeline, index - 1);
     const struct frame_state *state = timeline_state_of(timeline, index);
@@ -122,15 +112,15 @@ static void write_row(struct sheet *sheet, int64_t index)
     put_ms(out, frame->swap_ns);
     put_ms(out, offset_ns(frame->gpu_done_us));
     put_ms(out, offset_ns(frame->shown_us));
-    put_ms(out, frame_budget_ns(frame, sheet->override_ns));
-    put_number(out, has_interval ? frame_is_missed(frame, sheet->override_ns) : UNKNOWN, 0);
-    put_text(out, missed_cause(timeline, index, sheet->override_ns, &sheet->summary));
+    put_ms(out, frame_budget_ns(frame, walk->override_ns));
+    put_number(out, has_interval ? frame_is_missed(frame, walk->override_ns) : UNKNOWN, 0);
+    put_text(out, walk_missed_cause(walk, index));
     put_number(out, frame_counts(frame), 0);
     put_text(out, before ? gap_key(before->kind) : NULL);
     put_number(out, before && before->kind == GAP_DROPPED ? (int64_t)before->dropped : UNKNOWN, 0);
     put_text(out, state ? state->interval_source : NULL);
     put_text(out, state ? state->gpu_source : NULL);
-    put_marks(sheet, index);
+    put_marks(out, walk, index);
     for (size_t slot = 0; slot < MAX_DETAILS; slot++) {
         if (timeline->details[slot])
             put_number(out, timeline_detail(timeline, index, slot), slot < MAX_ZONES ? 6 : 0);
@@ -140,15 +130,14 @@ static void write_row(struct sheet *sheet, int64_t index)
 
 bool export_csv(FILE *out, const struct timeline *timeline, int64_t budget_override_ns)
 {
-    struct sheet sheet = {.out = out, .timeline = timeline, .override_ns = budget_override_ns};
-    event_queue_init(&sheet.events, timeline);
-    write_header(&sheet);
-    for (struct span span = stretch_from(timeline, timeline_oldest(timeline));
-         span.first < span.end; span = stretch_from(timeline, span.end)) {
-        summarize(timeline, span, budget_override_ns, SUMMARY_MAIN, &sheet.summary);
-        for (int64_t index = span.first; index < span.end && !ferror(out); index++) {
+    struct walk walk;
+    walk_init(&walk, timeline, budget_override_ns);
+    write_header(out, timeline);
+    while (walk_to_next_stretch(&walk)) {
+        for (int64_t index = walk.stretch.first; index < walk.stretch.end && !ferror(out);
+             index++) {
             if (timeline_frame(timeline, index)->kind == FRAME_DRAWN)
-                write_row(&sheet, index);
+                write_row(out, &walk, index);
         }
     }
     return finish_writing(out);

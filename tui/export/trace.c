@@ -10,10 +10,7 @@ enum track { TRACK_FRAMES = 1, TRACK_CPU, TRACK_GPU, TRACK_DISPLAY, TRACK_MARKS,
 
 struct trace {
     FILE *out;
-    const struct timeline *timeline;
-    int64_t override_ns;
-    struct summary summary; /* of the stretch being written */
-    struct event_queue events;
+    struct walk walk;
     bool is_named[TRACK_END];
     int64_t gpu_free_ns;
 };
@@ -86,25 +83,25 @@ static void write_instant(struct trace *trace, enum track track, const char *nam
 
 static void write_interval(struct trace *trace, int64_t index, int64_t begin_ns)
 {
-    const struct frame *frame = timeline_frame(trace->timeline, index);
+    const struct frame *frame = timeline_frame(trace->walk.timeline, index);
     int64_t interval_ns = frame->ns[METRIC_INTERVAL];
     if (interval_ns == UNKNOWN) {
         write_instant(trace, TRACK_FRAMES, "frame, interval unknown", frame, begin_ns);
         return;
     }
-    const char *cause = missed_cause(trace->timeline, index, trace->override_ns, &trace->summary);
+    const char *cause = walk_missed_cause(&trace->walk, index);
     char name[NAME_SIZE];
-    TEXT_SET(name, "%s%s%s%s", frame_is_missed(frame, trace->override_ns) ? "missed" : "frame",
+    TEXT_SET(name, "%s%s%s%s", frame_is_missed(frame, trace->walk.override_ns) ? "missed" : "frame",
              cause ? ": " : "", cause ? cause : "", frame_counts(frame) ? "" : " (not counted)");
-    const struct frame *next = timeline_frame(trace->timeline, index + 1);
+    const struct frame *next = timeline_frame(trace->walk.timeline, index + 1);
     int64_t end_ns = smaller(begin_ns + interval_ns, next ? next->begin_us * 1000 : INT64_MAX);
     write_slice(trace, TRACK_FRAMES, name, frame, begin_ns, end_ns, interval_ns);
 }
 
 static void write_cpu(struct trace *trace, int64_t index, int64_t begin_ns)
 {
-    const struct frame *frame = timeline_frame(trace->timeline, index);
-    const struct frame *next = timeline_frame(trace->timeline, index + 1);
+    const struct frame *frame = timeline_frame(trace->walk.timeline, index);
+    const struct frame *next = timeline_frame(trace->walk.timeline, index + 1);
     int64_t cpu_ns = frame->ns[METRIC_CPU];
     if (cpu_ns == UNKNOWN)
         return;
@@ -121,7 +118,7 @@ static void write_cpu(struct trace *trace, int64_t index, int64_t begin_ns)
 static void write_unplaced_gpu(struct trace *trace, int64_t index, int64_t begin_ns)
 {
     const char *const name = "GPU (duration only, drawn from the frame's begin)";
-    const struct frame *frame = timeline_frame(trace->timeline, index);
+    const struct frame *frame = timeline_frame(trace->walk.timeline, index);
     open_event(trace, 'b', TRACK_FRAMES, name, begin_ns);
     fprintf(trace->out, ",\"cat\":\"gpu\",\"id\":%" PRId64, index);
     put_field(trace->out, ",\"args\":{\"frame\":", frame->number, 0);
@@ -133,7 +130,7 @@ static void write_unplaced_gpu(struct trace *trace, int64_t index, int64_t begin
 
 static void write_gpu(struct trace *trace, int64_t index, int64_t begin_ns)
 {
-    const struct frame *frame = timeline_frame(trace->timeline, index);
+    const struct frame *frame = timeline_frame(trace->walk.timeline, index);
     int64_t gpu_ns = frame->ns[METRIC_GPU];
     if (gpu_ns == UNKNOWN)
         return;
@@ -151,12 +148,12 @@ static void write_gpu(struct trace *trace, int64_t index, int64_t begin_ns)
 static void write_details(struct trace *trace, int64_t index, int64_t begin_ns)
 {
     for (size_t slot = 0; slot < MAX_DETAILS; slot++) {
-        int64_t value = timeline_detail(trace->timeline, index, slot);
+        int64_t value = timeline_detail(trace->walk.timeline, index, slot);
         if (value == UNKNOWN)
             continue;
         bool is_zone = slot < MAX_ZONES;
         char name[NAME_SIZE + 16];
-        TEXT_SET(name, "%s%s", is_zone ? "zone " : "", trace->timeline->names.names[slot]);
+        TEXT_SET(name, "%s%s", is_zone ? "zone " : "", trace->walk.timeline->names.names[slot]);
         open_event(trace, 'C', TRACK_FRAMES, name, begin_ns);
         put_field(trace->out, is_zone ? ",\"args\":{\"ms\":" : ",\"args\":{\"value\":", value,
                   is_zone ? 6 : 0);
@@ -175,9 +172,10 @@ static void write_gap(struct trace *trace, const struct frame *gap, int64_t end_
 
 static void write_frame(struct trace *trace, int64_t index)
 {
-    const struct frame *frame = timeline_frame(trace->timeline, index);
+    const struct frame *frame = timeline_frame(trace->walk.timeline, index);
     int64_t begin_ns = frame->begin_us * 1000;
-    for (const struct event *event = NULL; (event = event_queue_take(&trace->events, index));) {
+    for (const struct event *event = NULL;
+         (event = event_queue_take(&trace->walk.events, index));) {
         open_event(trace, 'i', TRACK_MARKS, event->label, begin_ns);
         fputs(event->is_mark ? ",\"s\":\"t\",\"cat\":\"mark\",\"args\":{\"placed\":\"at the begin "
                                "of its frame\"}}"
@@ -199,13 +197,12 @@ static void write_frame(struct trace *trace, int64_t index)
 /* What the slices from here on mean. */
 static void write_stretch(struct trace *trace, struct span span)
 {
-    const struct frame *first = timeline_frame(trace->timeline, span.first);
-    const struct frame_state *state = timeline_state_of(trace->timeline, span.first);
+    const struct frame *first = timeline_frame(trace->walk.timeline, span.first);
+    const struct frame_state *state = timeline_state_of(trace->walk.timeline, span.first);
     FILE *out = trace->out;
     open_event(trace, 'i', TRACK_MARKS, "stretch", first->begin_us * 1000);
-    put_field(out,
-              ",\"s\":\"t\",\"args\":{\"budget_ms\":", frame_budget_ns(first, trace->override_ns),
-              6);
+    put_field(out, ",\"s\":\"t\",\"args\":{\"budget_ms\":",
+              frame_budget_ns(first, trace->walk.override_ns), 6);
     if (state) {
         fputs(",\"scene\":", out);
         put_string(out, state->scene);
@@ -219,8 +216,8 @@ static void write_stretch(struct trace *trace, struct span span)
 
 bool export_trace(FILE *out, const struct timeline *timeline, int64_t budget_override_ns)
 {
-    struct trace trace = {.out = out, .timeline = timeline, .override_ns = budget_override_ns};
-    event_queue_init(&trace.events, timeline);
+    struct trace trace = {.out = out};
+    walk_init(&trace.walk, timeline, budget_override_ns);
     fputs("{\"displayTimeUnit\":\"ms\",\"otherData\":{\"tool\":\"framemon " FRAMEMON_VERSION
           "\",\"device\":",
           out);
@@ -233,9 +230,8 @@ bool export_trace(FILE *out, const struct timeline *timeline, int64_t budget_ove
         out);
     put_string(out, timeline->app.name);
     fputs("}}", out);
-    for (struct span span = stretch_from(timeline, timeline_oldest(timeline));
-         span.first < span.end; span = stretch_from(timeline, span.end)) {
-        summarize(timeline, span, budget_override_ns, SUMMARY_MAIN, &trace.summary);
+    while (walk_to_next_stretch(&trace.walk)) {
+        struct span span = trace.walk.stretch;
         write_stretch(&trace, span);
         for (int64_t index = span.first; index < span.end && !ferror(out); index++)
             write_frame(&trace, index);

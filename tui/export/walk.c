@@ -28,14 +28,30 @@ const struct event *event_queue_take(struct event_queue *queue, int64_t index)
     return is_due ? event : NULL;
 }
 
-const char *missed_cause(const struct timeline *timeline, int64_t index, int64_t override_ns,
-                         const struct summary *summary)
+void walk_init(struct walk *walk, const struct timeline *timeline, int64_t budget_override_ns)
 {
-    const struct frame *frame = timeline_frame(timeline, index);
-    if (!frame_is_missed(frame, override_ns) || frame->ns[METRIC_CPU] == UNKNOWN)
+    *walk = (struct walk){.timeline = timeline,
+                          .override_ns = budget_override_ns,
+                          .stretch.end = timeline_oldest(timeline)};
+    event_queue_init(&walk->events, timeline);
+}
+
+bool walk_to_next_stretch(struct walk *walk)
+{
+    walk->stretch = stretch_from(walk->timeline, walk->stretch.end);
+    if (walk->stretch.first == walk->stretch.end)
+        return false;
+    summarize(walk->timeline, walk->stretch, walk->override_ns, SUMMARY_MAIN, &walk->summary);
+    return true;
+}
+
+const char *walk_missed_cause(const struct walk *walk, int64_t index)
+{
+    const struct frame *frame = timeline_frame(walk->timeline, index);
+    if (!frame_is_missed(frame, walk->override_ns) || frame->ns[METRIC_CPU] == UNKNOWN)
         return NULL;
-    int64_t budget_ns = frame_budget_ns(frame, override_ns);
-    return cause_key(blame_frame(timeline, index, budget_ns, &summary->usual).cause);
+    int64_t budget_ns = frame_budget_ns(frame, walk->override_ns);
+    return cause_key(blame_frame(walk->timeline, index, budget_ns, &walk->summary.usual).cause);
 }
 
 const char *gap_key(enum frame_kind kind)
