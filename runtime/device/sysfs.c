@@ -8,7 +8,7 @@
 #include "core/os.h"
 #include "core/text.h"
 
-struct fm_folder fm_folder_below(const struct fm_folder *parent, const char *name)
+static struct fm_folder folder_below(const struct fm_folder *parent, const char *name)
 {
     struct fm_folder child;
     struct fm_text path = FM_TEXT_OVER(child.path);
@@ -21,7 +21,7 @@ struct fm_folder fm_folder_below(const struct fm_folder *parent, const char *nam
 
 bool fm_read_text(const struct fm_folder *folder, const char *name, char *text, size_t size)
 {
-    struct fm_folder file = fm_folder_below(folder, name);
+    struct fm_folder file = folder_below(folder, name);
     int fd = open(file.path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     ssize_t length = fd >= 0 ? read(fd, text, size - 1) : 0;
     fm_fd_close(&fd);
@@ -60,13 +60,13 @@ bool fm_find_value(const char *lines, const char *key, char *value, size_t size)
 void fm_each_folder(const struct fm_folder *parent, const char *name, const char *prefix,
                     void (*visit)(const struct fm_folder *entry, void *user), void *user)
 {
-    struct fm_folder folder = fm_folder_below(parent, name);
+    struct fm_folder folder = folder_below(parent, name);
     DIR *listing = opendir(folder.path);
     if (!listing)
         return;
     for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
         if (entry->d_name[0] != '.' && fm_after_prefix(entry->d_name, prefix)) {
-            struct fm_folder child = fm_folder_below(&folder, entry->d_name);
+            struct fm_folder child = folder_below(&folder, entry->d_name);
             visit(&child, user);
         }
     }

@@ -12,8 +12,6 @@ struct fm_folder {
     char path[FM_PATH_SIZE];
 };
 
-struct fm_folder fm_folder_below(const struct fm_folder *parent, const char *name);
-
 /* The file's text without trailing white space. False, and "", when it is unreadable or empty. */
 bool fm_read_text(const struct fm_folder *folder, const char *name, char *text, size_t size);
 

@@ -5,16 +5,12 @@
 
 static enum exit_status run(const struct options *options)
 {
-    char problem[PROBLEM_SIZE];
     if (options->is_adaptive && options->takes_screenshots)
         return command_misused(&bench_command, "an --adaptive run takes no --screenshots");
     if (options->is_adaptive && strcmp(options->ab[0].name, "load") == 0)
         return command_misused(&bench_command,
                                "--adaptive chooses the load; give --ab another setting");
-    if (file_can_write(options->output, problem))
-        return suite_run(options);
-    fprintf(stderr, "framemon: %s\n", problem);
-    return EXIT_FAILED;
+    return command_can_save(options) ? suite_run(options) : EXIT_FAILED;
 }
 
 const struct command bench_command = {

@@ -41,8 +41,11 @@ bool command_is_mistyped(const char *word, char *problem, size_t problem_size);
 
 void command_print_help(const struct command *command);
 
-/* Says what is wrong with the command line, and where its help is. */
+/* refusals.c: says what is wrong with the command line, and where its help is. */
 enum exit_status command_misused(const struct command *command, const char *problem);
+
+/* Asked before a long run. False, having said why, when its output could not be written. */
+bool command_can_save(const struct options *options);
 
 /* What `watch` becomes without a screen. */
 enum exit_status lines_run(const struct options *options);

@@ -114,13 +114,10 @@ static bool write_recording(FILE *out, const struct recording *recording, int64_
 
 static enum exit_status run(const struct options *options)
 {
-    char problem[PROBLEM_SIZE];
     if (!options->output)
         return command_misused(&record_command, "say where to: -o FILE, or -o - for a stream");
-    if (!file_can_write(options->output, problem)) {
-        fprintf(stderr, "framemon: %s\n", problem);
+    if (!command_can_save(options))
         return EXIT_FAILED;
-    }
     if (options->target.kind == TARGET_FILE)
         return convert_file(options->target.file, options, write_recording);
     return record_target(options);

@@ -159,11 +159,8 @@ static enum exit_status run(const struct options *options)
 {
     static const struct headless_hooks hooks = {.on_tick = on_tick, .on_cut_short = on_cut_short};
     static struct snapshot snapshot; /* too large for the stack */
-    char problem[PROBLEM_SIZE];
-    if (!file_can_write(options->output, problem)) {
-        fprintf(stderr, "framemon: %s\n", problem);
+    if (!command_can_save(options))
         return EXIT_FAILED;
-    }
     if (options->target.kind == TARGET_FILE)
         return snapshot_of_file(options);
     /* Room for a gap after every frame, and for all that a fast app sends between two ticks. */

@@ -87,10 +87,3 @@ void command_print_help(const struct command *command)
         print_commands();
     printf("%s%s", command->help, command->option_groups & OPTIONS_TARGET ? target_help : "");
 }
-
-enum exit_status command_misused(const struct command *command, const char *problem)
-{
-    fprintf(stderr, "framemon: %s\nSee 'framemon %s%s--help'.\n", problem, command->name,
-            command->name[0] ? " " : "");
-    return EXIT_USAGE;
-}

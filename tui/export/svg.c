@@ -1,10 +1,10 @@
 /* The whole run as one picture: the monitor's graph, and a line of figures for each stretch. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdarg.h>
 #include <string.h>
 
 #include "export/export.h"
+#include "export/shapes.h"
 #include "export/walk.h"
 #include "text.h"
 
@@ -49,51 +49,6 @@ struct picture {
     double step_ms;
     struct worst columns[PLOT_WIDTH];
 };
-
-static void put_escaped(FILE *out, const char *text)
-{
-    while (*text) {
-        char bytes[4];
-        uint32_t character = text_next_character(&text);
-        if (character < 0x20 || character == 0xfffe || character == 0xffff) /* not in XML */
-            fputc('?', out);
-        else if (character < 0x80 && strchr("<>&\"'", (int)character))
-            fprintf(out, "&#%u;", (unsigned)character);
-        else
-            fwrite(bytes, 1, text_put_character(bytes, character), out);
-    }
-}
-
-PRINTF_LIKE(5)
-static void draw_text(FILE *out, double x, double y, const char *style, const char *format, ...)
-{
-    char text[512];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    fprintf(out, "<text x=\"%.0f\" y=\"%.0f\"%s>", x, y, style);
-    put_escaped(out, text);
-    fputs("</text>\n", out);
-}
-
-static void draw_box(FILE *out, double x, double y, double width, double height, const char *colour)
-{
-    fprintf(out, "<rect x=\"%.0f\" y=\"%.1f\" width=\"%.0f\" height=\"%.1f\" fill=\"%s\"/>\n", x, y,
-            width, height, colour);
-}
-
-static void draw_dashes(FILE *out, double x, double y, double across, double down,
-                        const char *colour)
-{
-    fprintf(out, "<path d=\"M%.1f %.1fl%.0f %.0f\" stroke=\"%s\" stroke-dasharray=\"4 3\"/>\n", x,
-            y, across, down, colour);
-}
-
-static void draw_arrow(FILE *out, double x, double y, const char *colour)
-{
-    fprintf(out, "<path d=\"M%.1f %.0fl4 7h-8z\" fill=\"%s\"/>\n", x, y, colour);
-}
 
 static int64_t first_of_column(const struct picture *picture, int64_t column)
 {
@@ -147,16 +102,16 @@ static void draw_scales(const struct picture *picture)
     for (long step = 0; step <= lround(picture->top_ms / picture->step_ms); step++) {
         double time_ms = (double)step * picture->step_ms;
         double y = y_of(picture, time_ms);
-        draw_box(out, PLOT_LEFT, round(y), PLOT_WIDTH, 1, "#303030");
-        draw_text(out, PLOT_LEFT - 8, y + 4, DIM RIGHT, "%s ms", describe_number(time_ms).text);
+        svg_box(out, PLOT_LEFT, round(y), PLOT_WIDTH, 1, "#303030");
+        svg_text(out, PLOT_LEFT - 8, y + 4, DIM RIGHT, "%s ms", describe_number(time_ms).text);
     }
     /* Columns are frames, so the times under them need not be evenly spaced. */
     const struct worst *columns = picture->columns;
     int64_t length_us = columns[picture->column_count - 1].begin_us - columns[0].begin_us;
     for (int64_t i = 0; i < picture->column_count; i += (picture->column_count + 7) / 8) {
-        draw_box(out, x_of(picture, i), PLOT_BOTTOM, 1, 12, DIM_COLOUR);
-        draw_text(out, x_of(picture, i), PLOT_BOTTOM + 24, DIM, "%.*f s",
-                  length_us < 10000000 ? 2 : 1, (double)columns[i].begin_us / 1e6);
+        svg_box(out, x_of(picture, i), PLOT_BOTTOM, 1, 12, DIM_COLOUR);
+        svg_text(out, x_of(picture, i), PLOT_BOTTOM + 24, DIM, "%.*f s",
+                 length_us < 10000000 ? 2 : 1, (double)columns[i].begin_us / 1e6);
     }
 }
 
@@ -183,15 +138,15 @@ static void draw_column(const struct picture *picture, int64_t column)
         if (left_ns[tallest] == UNKNOWN)
             break;
         double y = fmin(y_of(picture, to_ms(left_ns[tallest])), PLOT_BOTTOM - 1);
-        draw_box(out, x, y, width, PLOT_BOTTOM - y, colours[tallest]);
+        svg_box(out, x, y, width, PLOT_BOTTOM - y, colours[tallest]);
         if (drawn == 0 && to_ms(left_ns[tallest]) > picture->top_ms)
-            draw_arrow(out, x + width / 2, PLOT_TOP - 9, colours[tallest]);
+            svg_arrow(out, x + width / 2, PLOT_TOP - 9, colours[tallest]);
         left_ns[tallest] = UNKNOWN;
     }
     if (worst->has_gap)
-        draw_dashes(out, x + width / 2, PLOT_TOP, 0, PLOT_HEIGHT + 8, GAP_COLOUR);
+        svg_dashes(out, x + width / 2, PLOT_TOP, 0, PLOT_HEIGHT + 8, GAP_COLOUR);
     if (worst->lacks_gpu)
-        draw_box(out, x, PLOT_BOTTOM + 3, width, 3, GPU_COLOUR);
+        svg_box(out, x, PLOT_BOTTOM + 3, width, 3, GPU_COLOUR);
 }
 
 static void draw_budget(const struct picture *picture)
@@ -203,11 +158,11 @@ static void draw_budget(const struct picture *picture)
         while (end < picture->column_count && budget_of_column(picture, end) == budget_ns)
             end++;
         y = floor(y_of(picture, to_ms(budget_ns))) + 0.5;
-        draw_dashes(picture->out, x_of(picture, first), y,
-                    x_of(picture, end) - x_of(picture, first), 0, PLAIN_COLOUR);
+        svg_dashes(picture->out, x_of(picture, first), y, x_of(picture, end) - x_of(picture, first),
+                   0, PLAIN_COLOUR);
     }
-    draw_text(picture->out, PLOT_RIGHT + 6, y + 4, PLAIN, "%s ms",
-              describe_ms(to_ms(budget_ns)).text);
+    svg_text(picture->out, PLOT_RIGHT + 6, y + 4, PLAIN, "%s ms",
+             describe_ms(to_ms(budget_ns)).text);
 }
 
 /* A label that finds no room is left to its tick's tooltip. */
@@ -222,13 +177,13 @@ static void draw_event(const struct picture *picture, const struct event *event,
         lane++;
     double y = PLOT_TOP - 16 - 15 * (double)lane;
     fputs("<g><title>", out);
-    put_escaped(out, event->label);
+    svg_escaped(out, event->label);
     fputs("</title>", out);
     const char *colour = event->is_mark ? PLAIN_COLOUR : DIM_COLOUR;
-    draw_box(out, x, PLOT_TOP - 12, 1, event->is_mark ? 12 : PLOT_HEIGHT + 12, colour);
+    svg_box(out, x, PLOT_TOP - 12, 1, event->is_mark ? 12 : PLOT_HEIGHT + 12, colour);
     if (lane < LABEL_LANES) {
-        draw_box(out, x, y - 10, 1, 14, colour);
-        draw_text(out, left > x ? left : x - 4, y, left > x ? PLAIN : RIGHT, "%s", event->label);
+        svg_box(out, x, y - 10, 1, 14, colour);
+        svg_text(out, left > x ? left : x - 4, y, left > x ? PLAIN : RIGHT, "%s", event->label);
         lane_ends[lane] = left + width;
     }
     fputs("</g>\n", out);
@@ -268,24 +223,24 @@ static void draw_legend(const struct picture *picture)
     double x = PLOT_LEFT;
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         if (keys[i].shape == ACROSS)
-            draw_dashes(out, x, LEGEND_Y - 4.5, 11, 0, keys[i].colour);
+            svg_dashes(out, x, LEGEND_Y - 4.5, 11, 0, keys[i].colour);
         else if (keys[i].shape == DOWN)
-            draw_dashes(out, x + 5.5, LEGEND_Y - 10, 0, 11, keys[i].colour);
+            svg_dashes(out, x + 5.5, LEGEND_Y - 10, 0, 11, keys[i].colour);
         else if (keys[i].shape == ARROW)
-            draw_arrow(out, x + 5, LEGEND_Y - 8, keys[i].colour);
+            svg_arrow(out, x + 5, LEGEND_Y - 8, keys[i].colour);
         else if (keys[i].shape == STRIP)
-            draw_box(out, x, LEGEND_Y - 3, 10, 3, keys[i].colour);
+            svg_box(out, x, LEGEND_Y - 3, 10, 3, keys[i].colour);
         else
-            draw_box(out, x, LEGEND_Y - 10, 10, 10, keys[i].colour);
-        draw_text(out, x + 16, LEGEND_Y, PLAIN, "%s", keys[i].label);
+            svg_box(out, x, LEGEND_Y - 10, 10, 10, keys[i].colour);
+        svg_text(out, x + 16, LEGEND_Y, PLAIN, "%s", keys[i].label);
         x += 30 + (double)strlen(keys[i].label) * LETTER_WIDTH;
     }
     int64_t most = (picture->held.end - picture->held.first + PLOT_WIDTH - 1) / PLOT_WIDTH;
     if (most > 1)
-        draw_text(out, PLOT_RIGHT, LEGEND_Y, DIM RIGHT,
-                  "a column is the worst of up to %" PRId64 " frames", most);
+        svg_text(out, PLOT_RIGHT, LEGEND_Y, DIM RIGHT,
+                 "a column is the worst of up to %" PRId64 " frames", most);
     else
-        draw_text(out, PLOT_RIGHT, LEGEND_Y, DIM RIGHT, "a column is a frame");
+        svg_text(out, PLOT_RIGHT, LEGEND_Y, DIM RIGHT, "a column is a frame");
 }
 
 static const char *const headings[] = {"from s", "frames", "fps",    "1% low",  "missed", "budget",
@@ -324,34 +279,34 @@ static void draw_figures(const struct picture *picture, struct span span, double
         describe_ms(summary.metrics[METRIC_GPU].p50),
     };
     for (size_t i = 0; i < COUNT_OF(cells); i++)
-        draw_text(picture->out, table_x(i), y, RIGHT, "%s", cells[i].text);
+        svg_text(picture->out, table_x(i), y, RIGHT, "%s", cells[i].text);
 
     const struct frame_state *state = timeline_state_of(timeline, span.first);
     char name[38] = "n/a";
     if (state)
         TEXT_SET(name, "%s %s", state->scene[0] ? state->scene : timeline->app.name,
                  describe_pacing(state).text);
-    draw_text(picture->out, MARGIN, y, PLAIN, "%s", name);
-    draw_text(picture->out, table_x(COUNT_OF(cells) - 1) + 16, y, PLAIN, "%s",
-              state ? state->gpu_source : "n/a");
+    svg_text(picture->out, MARGIN, y, PLAIN, "%s", name);
+    svg_text(picture->out, table_x(COUNT_OF(cells) - 1) + 16, y, PLAIN, "%s",
+             state ? state->gpu_source : "n/a");
 }
 
 static void draw_table(const struct picture *picture, int64_t stretch_count)
 {
     FILE *out = picture->out;
-    draw_text(out, MARGIN, TABLE_Y, DIM, "scene");
+    svg_text(out, MARGIN, TABLE_Y, DIM, "scene");
     for (size_t i = 0; i < COUNT_OF(headings); i++)
-        draw_text(out, table_x(i), TABLE_Y, DIM RIGHT, "%s", headings[i]);
-    draw_text(out, table_x(COUNT_OF(headings) - 1) + 16, TABLE_Y, DIM, "GPU source");
+        svg_text(out, table_x(i), TABLE_Y, DIM RIGHT, "%s", headings[i]);
+    svg_text(out, table_x(COUNT_OF(headings) - 1) + 16, TABLE_Y, DIM, "GPU source");
     struct span span = {.end = picture->held.first};
     for (int row = 1; row <= smaller(stretch_count, MOST_TABLE_ROWS); row++) {
         span = stretch_from(picture->timeline, span.end);
         draw_figures(picture, span, TABLE_Y + row * LINE_HEIGHT);
     }
     if (stretch_count > MOST_TABLE_ROWS)
-        draw_text(out, MARGIN, TABLE_Y + (MOST_TABLE_ROWS + 1) * LINE_HEIGHT, DIM,
-                  "and %" PRId64 " more, which `framemon show` lists",
-                  stretch_count - MOST_TABLE_ROWS);
+        svg_text(out, MARGIN, TABLE_Y + (MOST_TABLE_ROWS + 1) * LINE_HEIGHT, DIM,
+                 "and %" PRId64 " more, which `framemon show` lists",
+                 stretch_count - MOST_TABLE_ROWS);
 }
 
 static void draw_heading(FILE *out, const struct timeline *timeline)
@@ -364,10 +319,10 @@ static void draw_heading(FILE *out, const struct timeline *timeline)
         if (facts[i][0])
             TEXT_APPEND(line, "%s%s", line[0] ? " · " : "", facts[i]);
     }
-    draw_text(out, MARGIN, 30, " font-size=\"16\" font-weight=\"bold\"", "%s",
-              app->name[0] ? app->name : "Frames");
-    draw_text(out, WIDTH - MARGIN, 30, DIM RIGHT, "framemon %s", FRAMEMON_VERSION);
-    draw_text(out, MARGIN, 50, DIM, "%s", line);
+    svg_text(out, MARGIN, 30, " font-size=\"16\" font-weight=\"bold\"", "%s",
+             app->name[0] ? app->name : "Frames");
+    svg_text(out, WIDTH - MARGIN, 30, DIM RIGHT, "framemon %s", FRAMEMON_VERSION);
+    svg_text(out, MARGIN, 50, DIM, "%s", line);
 }
 
 bool export_svg(FILE *out, const struct timeline *timeline, int64_t budget_override_ns)
@@ -391,14 +346,14 @@ bool export_svg(FILE *out, const struct timeline *timeline, int64_t budget_overr
             "\" "
             "font-family=\"Menlo, Consolas, 'DejaVu Sans Mono', monospace\">\n",
             WIDTH, height, WIDTH, height);
-    draw_box(out, 0, 0, WIDTH, height, "#1c1c1c");
+    svg_box(out, 0, 0, WIDTH, height, "#1c1c1c");
     draw_heading(out, timeline);
     if (picture.column_count > 0) {
         draw_graph(&picture);
         draw_legend(&picture);
         draw_table(&picture, stretch_count);
     } else {
-        draw_text(out, PLOT_LEFT, PLOT_TOP, DIM, "no frames");
+        svg_text(out, PLOT_LEFT, PLOT_TOP, DIM, "no frames");
     }
     fputs("</svg>\n", out);
     return finish_writing(out);
