@@ -56,6 +56,7 @@ class Completion(Case):
             "show lo": "show lo",
             "local --scene qua": "local --scene quads_10k ",
             "local --scene=qua": "local --scene=quads_10k ",
+            "local --scene 'qua": "local --scene 'quads_10k' ",
             "bench --scene covers,hit": "bench --scene covers,hitch ",
             "bench --mode b": "bench --mode both ",
             "local --mode b": "local --mode b",

@@ -1,7 +1,7 @@
 # bash completion for framemon, which is asked for the choices (see complete.h in its source).
-# It uses nothing that came after bash 3.2, and does not need the bash-completion package.
+# It works from bash 3.2 on, and does not need the bash-completion package.
 
-# Sets `words` to those before the cursor, joining again what readline split at : = and @.
+# Sets `words` to those up to the cursor, unquoted, and joined again where readline split at : = @.
 _framemon_words() {
     local line=${COMP_LINE:0:COMP_POINT} part i
     words=()
@@ -10,7 +10,7 @@ _framemon_words() {
         line=${line#"${line%%[![:space:]]*}"}
         part=${COMP_WORDS[i]}
         ((i < COMP_CWORD)) || part=$line
-        words[${#words[@]} - 1]+=$part
+        words[${#words[@]} - 1]+=${part//[\\\'\"]/}
         line=${line:${#part}}
     done
 }
@@ -28,7 +28,7 @@ _framemon() {
     local words kind text
     _framemon_words
     local word=${words[${#words[@]} - 1]}
-    local settled=${word%"$2"} # readline replaces only $2
+    local settled=${word%"${2//[\\\'\"]/}"} # readline replaces only $2
     COMPREPLY=()
     while IFS=$'\t' read -r kind text _; do
         case $kind in
@@ -47,4 +47,9 @@ _framemon() {
     return 0
 }
 
-complete -F _framemon framemon
+if ((BASH_VERSINFO[0] >= 4)); then
+    complete -F _framemon framemon
+else
+    # A Mac's bash has no compopt to choose with, so there no word gets a space after it.
+    complete -o filenames -o nospace -F _framemon framemon
+fi
