@@ -41,7 +41,7 @@ static const char *commands_of(uint32_t group)
     case OPTIONS_OUTPUT:
         return "the commands that save a file";
     case OPTIONS_RECORD:
-        return "framemon record";
+        return "framemon record and framemon probe";
     case OPTIONS_EXPORT:
         return "framemon export";
     case OPTIONS_SUITE:

@@ -67,7 +67,7 @@ class Agreement(UsageCase):
         for command in ["", *self.commands()]:
             with self.subTest(command):
                 text = self.viewer(*command.split(), "--help").stdout
-                examples = re.findall(rf"^  framemon ({command}.*?)(?: [|#].*)?$", text, re.M)
+                examples = re.findall(rf"^  framemon ({command}.*?)(?: [ |].*)?$", text, re.M)
                 self.assertTrue(examples, "it has no example")
                 for example in examples:
                     self.assert_parses(*shlex.split(example))

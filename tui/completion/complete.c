@@ -15,8 +15,8 @@
 /* The word at the cursor. */
 struct word {
     const char *text;
-    int kept;        /* the bytes at its start that are settled, such as "--scene=covers," */
-    uint32_t groups; /* of the command's options */
+    int kept; /* the bytes at its start that are settled, such as "--scene=covers," */
+    const struct command *command;
 };
 
 static void offer(const struct word *word, const char *ending, const char *summary)
@@ -84,9 +84,10 @@ static void offer_limits(const struct word *word)
 static void offer_values(struct word word, enum option_values values)
 {
     const char *comma = strrchr(word.text, ',');
-    bool is_suite = word.groups & OPTIONS_SUITE;
-    if (comma && (values == VALUES_SETTINGS || values == VALUES_LIMITS ||
-                  (values == VALUES_SCENES && is_suite)))
+    bool takes_scenes = word.command == &bench_command || word.command == &probe_command;
+    bool is_list = values == VALUES_SETTINGS || values == VALUES_LIMITS ||
+                   (values == VALUES_SCENES && takes_scenes);
+    if (comma && is_list)
         word.kept = (int)(comma + 1 - word.text);
     switch (values) {
     case VALUES_UNLISTED:
@@ -100,7 +101,7 @@ static void offer_values(struct word word, enum option_values values)
     case VALUES_MODES:
         offer(&word, "paced", "wait for the display");
         offer(&word, "uncapped", "draw as fast as it goes");
-        if (is_suite)
+        if (word.command == &bench_command)
             offer(&word, "both", "measure each");
         break;
     case VALUES_SETTINGS:
@@ -192,7 +193,7 @@ static void offer_options(struct word word)
         return;
     }
     for (size_t i = 0; i < option_count; i++) {
-        if (option_is_in(&option_table[i], word.groups))
+        if (option_is_in(&option_table[i], word.command->option_groups))
             offer(&word, option_table[i].name, option_table[i].summary);
     }
 }
@@ -202,12 +203,13 @@ void complete_print(int argc, char **argv)
     int last = argc - 1;
     int command_index = 0;
     const struct command *command = command_find(last, argv, &command_index);
-    struct word word = {last > 0 ? argv[last] : "", 0, command->option_groups};
+    struct word word = {last > 0 ? argv[last] : "", 0, command};
+    uint32_t groups = command->option_groups;
     bool has_word = false;
     for (int i = 1; i < last; i++) {
         const char *value = NULL;
         const struct option *option = option_find(argv[i], &value);
-        if (strcmp(argv[i], "--") == 0 && (word.groups & OPTIONS_TARGET)) {
+        if (strcmp(argv[i], "--") == 0 && (groups & OPTIONS_TARGET)) {
             printf("command\t%d\n", i);
             return;
         }
@@ -219,9 +221,9 @@ void complete_print(int argc, char **argv)
     }
     if (word.text[0] == '-') {
         offer_options(word);
-    } else if (word.groups & OPTIONS_FILES) {
+    } else if (groups & OPTIONS_FILES) {
         offer_files(&word);
-    } else if (has_word || !(word.groups & OPTIONS_TARGET)) {
+    } else if (has_word || !(groups & OPTIONS_TARGET)) {
         if (!word.text[0])
             offer_options(word);
     } else {
