@@ -14,11 +14,14 @@ add_custom_command(OUTPUT presentation-time.h presentation-time.c DEPENDS ${prot
 
 # Everything outside hosts/ builds against framemon.h and gl.h alone.
 file(GLOB portable_sources CONFIGURE_DEPENDS *.c probe/*.c)
-add_executable(framemon-scenes ${portable_sources}
+# A library, so that tests can put a faulty driver under the same program.
+add_library(framemon_scenes OBJECT ${portable_sources}
     hosts/pacing.c hosts/sanitizer.c hosts/sdl_main.c hosts/sdl_window.c hosts/wayland_present.c
     presentation-time.c presentation-time.h)
-target_include_directories(framemon-scenes PRIVATE .)
-target_include_directories(framemon-scenes SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-target_link_libraries(framemon-scenes PRIVATE
+target_include_directories(framemon_scenes PRIVATE .)
+target_include_directories(framemon_scenes SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(framemon_scenes PUBLIC
     framemon::framemon_static PkgConfig::HOST Threads::Threads m)
+add_executable(framemon-scenes)
+target_link_libraries(framemon-scenes PRIVATE framemon_scenes)
 install(TARGETS framemon-scenes)

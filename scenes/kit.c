@@ -70,14 +70,19 @@ static GLuint keep(enum object_kind kind, GLuint name)
     return name;
 }
 
-void kit_reset(void)
+size_t kit_mark(void)
+{
+    return kit.object_count;
+}
+
+void kit_reset_to(size_t mark)
 {
     glUseProgram(0);
     glDisable(GL_BLEND);
     glDisable(GL_SCISSOR_TEST);
     for (GLuint input = 0; input < KIT_INPUTS; input++)
         glDisableVertexAttribArray(input);
-    while (kit.object_count > 0)
+    while (kit.object_count > mark)
         delete_object(kit.objects[--kit.object_count]);
     free(kit.memory);
     kit.memory = NULL;
@@ -85,6 +90,11 @@ void kit_reset(void)
     kit.quad = 0;
     kit.counts = (struct kit_counts){0};
     kit.error = NULL;
+}
+
+void kit_reset(void)
+{
+    kit_reset_to(0);
 }
 
 const char *kit_error(void)
@@ -105,9 +115,14 @@ struct kit_counts kit_take_counts(void)
     return counts;
 }
 
-static void attach_shader(GLuint program, GLenum type, const char *source)
+GLuint kit_empty_program(void)
 {
-    GLuint shader = glCreateShader(type);
+    return keep(PROGRAM, glCreateProgram());
+}
+
+void kit_compile(GLuint program, GLenum stage, const char *source)
+{
+    GLuint shader = glCreateShader(stage);
     GLint compiled = 0;
     glShaderSource(shader, 1, &source, NULL);
     glCompileShader(shader);
@@ -120,12 +135,9 @@ static void attach_shader(GLuint program, GLenum type, const char *source)
     glDeleteShader(shader);
 }
 
-GLuint kit_program(const char *vertex_source, const char *fragment_source)
+void kit_link(GLuint program)
 {
-    GLuint program = glCreateProgram();
     GLint linked = 0;
-    attach_shader(program, GL_VERTEX_SHADER, vertex_source);
-    attach_shader(program, GL_FRAGMENT_SHADER, fragment_source);
     for (GLuint input = 0; input < KIT_INPUTS; input++)
         glBindAttribLocation(program, input, input_names[input]);
     glLinkProgram(program);
@@ -134,7 +146,15 @@ GLuint kit_program(const char *vertex_source, const char *fragment_source)
         glGetProgramInfoLog(program, sizeof kit.log, NULL, kit.log);
         kit.error = kit.log;
     }
-    return keep(PROGRAM, program);
+}
+
+GLuint kit_program(const char *vertex_source, const char *fragment_source)
+{
+    GLuint program = kit_empty_program();
+    kit_compile(program, GL_VERTEX_SHADER, vertex_source);
+    kit_compile(program, GL_FRAGMENT_SHADER, fragment_source);
+    kit_link(program);
+    return program;
 }
 
 GLuint kit_buffer(void)
@@ -170,17 +190,23 @@ void *kit_memory(size_t bytes)
     return kit.memory;
 }
 
-struct kit_texture kit_texture(GLenum format, GLint filter)
+GLuint kit_texture_name(void)
 {
     GLuint name = 0;
     glGenTextures(1, &name);
+    return keep(TEXTURE, name);
+}
+
+struct kit_texture kit_texture(GLenum format, GLint filter)
+{
+    GLuint name = kit_texture_name();
     glBindTexture(GL_TEXTURE_2D, name);
     /* With no mipmaps and no repeat, ES 2.0 takes any size. */
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    return (struct kit_texture){.name = keep(TEXTURE, name), .format = format};
+    return (struct kit_texture){.name = name, .format = format};
 }
 
 void kit_upload(struct kit_texture *texture, uint32_t width, uint32_t height, const void *texels)

@@ -24,6 +24,10 @@ extern const GLfloat kit_palette[6][3];
 /* Deletes the kit's objects and puts GL's state back to its defaults. */
 void kit_reset(void);
 
+/* Likewise, but the objects made before the mark was taken stay. */
+size_t kit_mark(void);
+void kit_reset_to(size_t mark);
+
 /* Why this scene cannot run, or NULL. The first reason stays, and must outlive the scene. */
 const char *kit_error(void);
 void kit_fail(const char *reason);
@@ -38,7 +42,14 @@ struct kit_counts kit_take_counts(void);
 
 /* A vertex shader's inputs are named `position`, `detail`, `tint` and `form`, in that order. */
 GLuint kit_program(const char *vertex_source, const char *fragment_source);
+
+/* The steps of kit_program, each of which waits for the driver's verdict. */
+GLuint kit_empty_program(void);
+void kit_compile(GLuint program, GLenum stage, const char *source);
+void kit_link(GLuint program);
+
 GLuint kit_buffer(void);
+GLuint kit_texture_name(void); /* not yet bound to any target */
 GLuint kit_framebuffer(void);
 GLuint kit_renderbuffer(void);
 

@@ -5,6 +5,7 @@
 
 #include "kit.h"
 #include "picture.h"
+#include "probe/probe.h"
 #include "work.h"
 
 /* The options have one `user`, and it stays the host's, for its logger and its own requests. */
@@ -70,6 +71,15 @@ static void answer_with_picture(struct player *player, const char *argument, fra
         reply->error = player->error;
 }
 
+static void answer_probe(struct player *player, const char *argument, framemon_reply *reply)
+{
+    framemon_pause(player->monitor);
+    if (load_scene(player) && player->scene == &scene_probe_idle)
+        probe_answer(argument, requests.host.gl_loader, reply);
+    else
+        reply->error = "the probe's cases run only in the scene probe_idle";
+}
+
 static void on_request(void *user, const char *name, const char *argument, framemon_reply *reply)
 {
     if (strcmp(name, "picture") == 0) {
@@ -77,6 +87,8 @@ static void on_request(void *user, const char *name, const char *argument, frame
     } else if (strcmp(name, "picture_hash") == 0) {
         answer_with_picture(requests.player, argument, reply);
         picture_reduce_to_hash(reply);
+    } else if (strcmp(name, "probe") == 0) {
+        answer_probe(requests.player, argument, reply);
     } else if (requests.host.on_request) {
         requests.host.on_request(user, name, argument, reply);
     }

@@ -17,7 +17,7 @@ struct player {
 };
 
 /* `host` gives the name, loader, logger and FRAMEMON_CONTROL_ flags, and its on_request gets the
- * requests that are not for a picture. The player must not move. */
+ * requests that are not for a picture or the probe. The player must not move. */
 bool player_open(struct player *player, const framemon_options *host);
 void player_close(struct player *player);
 

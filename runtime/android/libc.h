@@ -2,6 +2,7 @@
  * sysroot.sh takes each line that starts a declaration for a symbol of libc.so. */
 #pragma once
 
+#include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,6 +21,7 @@ char *getenv(const char *name);
 const char *getprogname(void);
 
 int snprintf(char *text, size_t size, const char *format, ...);
+int vsnprintf(char *text, size_t size, const char *format, va_list arguments);
 
 void *memchr(const void *bytes, int byte, size_t size);
 int memcmp(const void *a, const void *b, size_t size);

@@ -1,14 +1,41 @@
+#include "artifacts/file.h"
 #include "commands/commands.h"
+#include "probe/run.h"
 
 static enum exit_status run(const struct options *options)
 {
-    (void)options;
-    return command_misused(&probe_command, "this command is not built yet");
+    char problem[PROBLEM_SIZE];
+    if (options->target.kind == TARGET_FILE)
+        return command_misused(&probe_command,
+                               "a file cannot be probed; 'framemon show FILE' prints a profile");
+    if (options->target.command || options->package)
+        return command_misused(&probe_command,
+                               "the probe runs in framemon's own scenes, not in another program; "
+                               "name only the device, such as local or adb");
+    if (file_can_write(options->output, problem))
+        return probe_run(options);
+    fprintf(stderr, "framemon: %s\n", problem);
+    return EXIT_FAILED;
 }
 
 const struct command probe_command = {
     .name = "probe",
-    .help = "Usage: framemon probe [-o FILE] TARGET\n",
-    .option_groups = OPTIONS_TARGET | OPTIONS_OUTPUT,
+    .help =
+        "Usage: framemon probe [--seconds S] [--scene A,B] [-o FILE] [OPTIONS] TARGET\n"
+        "Measures what a device's GPU really does: seven rates, limits, shaders and texture\n"
+        "formats. Prints what will break there, and saves a profile.\n"
+        "\n"
+        "  --seconds S        take about this long at most (30)\n"
+        "  --scene A,B        time only these axes, such as probe_fill,probe_draws\n"
+        "  --timeout S        wait this long for the app; a case hangs after a third (30)\n"
+        "  --tag T            name the profile in comparisons\n"
+        "  -o, --output FILE  where to save; - for standard output (a new file in artifacts/)\n"
+        "\n"
+        "Examples:\n"
+        "  framemon probe local -o laptop.json\n"
+        "  framemon probe adb --install --tag tablet -o tablet.json\n"
+        "  framemon show laptop.json tablet.json    what differs, and what works on both\n"
+        "  framemon local --scene probe_fill        watch one axis live\n",
+    .option_groups = OPTIONS_TARGET | OPTIONS_OUTPUT | OPTIONS_RECORD,
     .run = run,
 };

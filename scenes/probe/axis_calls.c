@@ -1,0 +1,171 @@
+/* Draw calls, binding switches and program switches. All three set a uniform and draw a tiny
+ * textured quad, over and over; they differ only in what is switched before each draw. */
+#include <stdio.h>
+
+#include "probe/axis.h"
+
+enum {
+    VARIANTS = 8, /* of textures, buffers and programs */
+    GRID = 32,    /* quads along the target's side */
+    QUAD_PIXELS = 4,
+    DRAWS = VARIANTS,
+    REPETITIONS_PER_FLUSH = GRID * GRID / DRAWS,
+    LIVE_REPETITIONS = 2048 / DRAWS,
+};
+
+static const char vertex_shader[] =
+    "attribute vec2 position;\n"
+    "uniform vec2 corner;\n"
+    "void main() { gl_Position = vec4(corner + position, 0.0, 1.0); }\n";
+
+static struct {
+    uint32_t program_count;
+    GLuint programs[VARIANTS];
+    GLint corners[VARIANTS];
+    GLint tints[VARIANTS];
+    GLuint textures[VARIANTS];
+    GLuint buffers[VARIANTS];
+} calls;
+
+static void make_program(uint32_t variant)
+{
+    char source[512];
+    /* Each has a constant of its own, or a driver could share one binary among them. */
+    snprintf(source, sizeof source,
+             KIT_PRECISION
+             "uniform vec3 tint;\n"
+             "uniform sampler2D image;\n"
+             "void main() {\n"
+             "    gl_FragColor = vec4(0.9%u * tint * texture2D(image, vec2(0.5)).rgb, 1.0);\n"
+             "}\n",
+             variant);
+    calls.programs[variant] = kit_program(vertex_shader, source);
+    calls.corners[variant] = glGetUniformLocation(calls.programs[variant], "corner");
+    calls.tints[variant] = glGetUniformLocation(calls.programs[variant], "tint");
+}
+
+static void make_bindings(uint32_t variant)
+{
+    const GLfloat side = 2.0F * QUAD_PIXELS / AXIS_SIDE;
+    const GLfloat corners[] = {0, 0, side, 0, 0, side, side, side};
+    const GLfloat *rgb = kit_palette[variant % 6];
+    const GLubyte texel[4] = {(GLubyte)(255 * rgb[0]), (GLubyte)(255 * rgb[1]),
+                              (GLubyte)(255 * rgb[2]), 255};
+    struct kit_texture texture = kit_texture(GL_RGBA, GL_NEAREST);
+    kit_upload(&texture, 1, 1, texel);
+    calls.textures[variant] = texture.name;
+    calls.buffers[variant] = kit_buffer();
+    kit_use_points(calls.buffers[variant]);
+    glBufferData(GL_ARRAY_BUFFER, sizeof corners, corners, GL_STATIC_DRAW);
+}
+
+static void start_with(uint32_t program_count, uint32_t binding_count)
+{
+    calls.program_count = program_count;
+    for (uint32_t variant = 0; variant < program_count; variant++)
+        make_program(variant);
+    for (uint32_t variant = 0; variant < binding_count; variant++)
+        make_bindings(variant);
+    kit_blend(GL_ONE, GL_ONE);
+}
+
+static void tint_programs(const struct scene_frame *frame)
+{
+    for (uint32_t variant = 0; variant < calls.program_count; variant++) {
+        glUseProgram(calls.programs[variant]);
+        axis_tint(calls.tints[variant], frame, 1);
+    }
+}
+
+static void draw_quad(GLint corner_uniform, uint32_t number)
+{
+    uint32_t row = number / GRID % GRID;
+    glUniform2f(corner_uniform, 2.0F / GRID * (GLfloat)(number % GRID) - 1,
+                2.0F / GRID * (GLfloat)row - 1);
+    kit_draw_quad();
+}
+
+static void submit_draws(const struct scene_frame *frame, uint32_t repetitions)
+{
+    tint_programs(frame);
+    for (uint32_t i = 0; i < DRAWS * repetitions; i++)
+        draw_quad(calls.corners[0], i);
+}
+
+static void submit_bindings(const struct scene_frame *frame, uint32_t repetitions)
+{
+    tint_programs(frame);
+    for (uint32_t i = 0; i < DRAWS * repetitions; i++) {
+        glBindTexture(GL_TEXTURE_2D, calls.textures[i % VARIANTS]);
+        glBindBuffer(GL_ARRAY_BUFFER, calls.buffers[i % VARIANTS]);
+        glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+        draw_quad(calls.corners[0], i);
+    }
+}
+
+static void submit_programs(const struct scene_frame *frame, uint32_t repetitions)
+{
+    tint_programs(frame);
+    for (uint32_t i = 0; i < DRAWS * repetitions; i++) {
+        glUseProgram(calls.programs[i % VARIANTS]);
+        draw_quad(calls.corners[i % VARIANTS], i);
+    }
+}
+
+static void start_draws(void)
+{
+    start_with(1, 1);
+}
+
+static void start_bindings(void)
+{
+    start_with(1, VARIANTS);
+}
+
+static void start_programs(void)
+{
+    start_with(VARIANTS, 1);
+}
+
+static void draw_draws(const struct scene_frame *frame)
+{
+    axis_draw(&axis_draws, frame, LIVE_REPETITIONS);
+}
+
+static void draw_bindings(const struct scene_frame *frame)
+{
+    axis_draw(&axis_bindings, frame, LIVE_REPETITIONS);
+}
+
+static void draw_programs(const struct scene_frame *frame)
+{
+    axis_draw(&axis_programs, frame, LIVE_REPETITIONS);
+}
+
+const struct scene scene_probe_draws = {
+    .name = "probe_draws",
+    .description = "2,048 tiny draws with only a uniform between them: draw calls",
+    .start = start_draws,
+    .draw = draw_draws,
+};
+
+const struct scene scene_probe_bindings = {
+    .name = "probe_bindings",
+    .description = "2,048 tiny draws, each with another texture and buffer: binding switches",
+    .start = start_bindings,
+    .draw = draw_bindings,
+};
+
+const struct scene scene_probe_programs = {
+    .name = "probe_programs",
+    .description = "2,048 tiny draws, each with another program: program switches",
+    .start = start_programs,
+    .draw = draw_programs,
+};
+
+const struct axis axis_draws = {&scene_probe_draws, "draws", DRAWS, REPETITIONS_PER_FLUSH,
+                                submit_draws};
+const struct axis axis_bindings = {&scene_probe_bindings, "switches", DRAWS, REPETITIONS_PER_FLUSH,
+                                   submit_bindings};
+const struct axis axis_programs = {&scene_probe_programs, "switches", DRAWS, REPETITIONS_PER_FLUSH,
+                                   submit_programs};

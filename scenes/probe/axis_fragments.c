@@ -1,0 +1,130 @@
+/* Fill rate, texture sampling and fragment arithmetic: the same screens under three shaders. A
+ * repetition is a band of the screen, so that a slow device can be given less than a whole one. */
+#include "probe/axis.h"
+
+enum {
+    BANDS = 32,
+    BAND_PIXELS = AXIS_SIDE * AXIS_SIDE / BANDS,
+    BANDS_PER_FLUSH = 256 * BANDS,
+    TEXTURE_SIDE = 1024,
+    SAMPLES_PER_PIXEL = 4,
+    FLOPS_PER_PIXEL = 32 * 2 * 4 * 2, /* rounds, chains, lanes, and a multiply with an add */
+};
+
+static const char fill_shader[] = KIT_PRECISION //
+    "uniform vec3 tint;\n"
+    "void main() { gl_FragColor = vec4(tint, 1.0); }\n";
+
+/* Each tap walks its own quarter of the texture at a texel a pixel, between texels' centres. */
+static const char sampling_shader[] = KIT_PRECISION
+    "uniform vec3 tint;\n"
+    "uniform sampler2D image;\n"
+    "varying vec2 place;\n"
+    "void main() {\n"
+    "    vec2 at = 0.2503 + 0.25 * place;\n"
+    "    vec4 sum = texture2D(image, at) + texture2D(image, at + vec2(0.5, 0.0))\n"
+    "        + texture2D(image, at + vec2(0.0, 0.5)) + texture2D(image, at + 0.5);\n"
+    "    gl_FragColor = vec4(tint * (0.5 + 0.25 * sum.rgb * sum.a), 1.0);\n"
+    "}\n";
+
+/* Squaring has no shortcut that a compiler could take, and stays within 2 for these constants. */
+static const char alu_shader[] = KIT_PRECISION
+    "uniform vec3 tint;\n"
+    "varying vec2 place;\n"
+    "void main() {\n"
+    "    vec4 c = vec4(0.3, 0.28, 0.26, 0.24) * place.xyxy - 1.4;\n"
+    "    vec4 a = 0.5 * place.yxyx;\n"
+    "    vec4 b = 0.3 * place.xxyy + 0.1;\n"
+    "    for (int i = 0; i < 32; i++) {\n"
+    "        a = a * a + c;\n"
+    "        b = b * b + c;\n"
+    "    }\n"
+    "    gl_FragColor = vec4(tint * (0.5 + 0.3 * abs(a.rgb + b.gba + a.a * b.r)), 1.0);\n"
+    "}\n";
+
+static GLint tint_uniform;
+
+static void start_with(const char *fragment_shader)
+{
+    GLuint program = kit_program(kit_full_screen_shader, fragment_shader);
+    glUseProgram(program);
+    tint_uniform = glGetUniformLocation(program, "tint");
+    kit_use_quad();
+    kit_blend(GL_ONE, GL_ONE);
+}
+
+static void submit(const struct scene_frame *frame, uint32_t bands)
+{
+    axis_tint(tint_uniform, frame, 0.15F);
+    for (uint32_t screen = 0; screen < bands / BANDS; screen++)
+        kit_draw_quad();
+    if (bands % BANDS == 0)
+        return;
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, (GLsizei)frame->width, (GLsizei)(bands % BANDS * frame->height / BANDS));
+    kit_draw_quad();
+    glDisable(GL_SCISSOR_TEST);
+}
+
+static void start_fill(void)
+{
+    start_with(fill_shader);
+}
+
+static void start_sampling(void)
+{
+    /* Noise, which no GPU can compress. */
+    uint16_t *noise = kit_memory(TEXTURE_SIDE * TEXTURE_SIDE * 4);
+    struct kit_texture texture = kit_texture(GL_RGBA, GL_LINEAR);
+    for (uint32_t i = 0; noise && i < TEXTURE_SIDE * TEXTURE_SIDE * 2; i++)
+        noise[i] = (uint16_t)(kit_random(i) * UINT16_MAX);
+    kit_upload(&texture, TEXTURE_SIDE, TEXTURE_SIDE, noise);
+    start_with(sampling_shader);
+}
+
+static void start_alu(void)
+{
+    start_with(alu_shader);
+}
+
+static void draw_fill(const struct scene_frame *frame)
+{
+    axis_draw(&axis_fill, frame, 4 * BANDS);
+}
+
+static void draw_sampling(const struct scene_frame *frame)
+{
+    axis_draw(&axis_sampling, frame, 2 * BANDS);
+}
+
+static void draw_alu(const struct scene_frame *frame)
+{
+    axis_draw(&axis_alu, frame, 2 * BANDS);
+}
+
+const struct scene scene_probe_fill = {
+    .name = "probe_fill",
+    .description = "four screens of one colour, added up: fill rate",
+    .start = start_fill,
+    .draw = draw_fill,
+};
+
+const struct scene scene_probe_sampling = {
+    .name = "probe_sampling",
+    .description = "two screens of four bilinear samples a pixel: texture sampling",
+    .start = start_sampling,
+    .draw = draw_sampling,
+};
+
+const struct scene scene_probe_alu = {
+    .name = "probe_alu",
+    .description = "two screens of 256 multiply-adds a pixel: fragment arithmetic",
+    .start = start_alu,
+    .draw = draw_alu,
+};
+
+const struct axis axis_fill = {&scene_probe_fill, "pixels", BAND_PIXELS, BANDS_PER_FLUSH, submit};
+const struct axis axis_sampling = {&scene_probe_sampling, "samples", SAMPLES_PER_PIXEL *BAND_PIXELS,
+                                   BANDS_PER_FLUSH, submit};
+const struct axis axis_alu = {&scene_probe_alu, "flops", FLOPS_PER_PIXEL *BAND_PIXELS,
+                              BANDS_PER_FLUSH, submit};

@@ -1,0 +1,86 @@
+/* Triangle throughput. A repetition is one patch of a grid, in which no triangle covers another,
+ * and sixteen patches tile the target. There a triangle has two pixels. */
+#include "probe/axis.h"
+
+enum {
+    CELLS = 64, /* along a patch's side */
+    CORNERS = CELLS + 1,
+    TRIANGLES = 2 * CELLS * CELLS,
+    PATCHES = 4, /* along the target's side */
+};
+
+static const char vertex_shader[] =
+    "attribute vec2 position;\n"
+    "uniform vec2 corner;\n"
+    "void main() { gl_Position = vec4(corner + position, 0.0, 1.0); }\n";
+
+static const char fragment_shader[] = KIT_PRECISION //
+    "uniform vec3 tint;\n"
+    "void main() { gl_FragColor = vec4(tint, 1.0); }\n";
+
+static struct {
+    GLint corner;
+    GLint tint;
+} uniforms;
+
+static void upload_corners(void)
+{
+    const GLfloat cell_side = 2.0F / (PATCHES * CELLS);
+    GLfloat(*points)[2] = kit_memory(CORNERS * CORNERS * sizeof *points);
+    for (uint32_t i = 0; points && i < CORNERS * CORNERS; i++) {
+        uint32_t row = i / CORNERS;
+        points[i][0] = cell_side * (GLfloat)(i % CORNERS);
+        points[i][1] = cell_side * (GLfloat)row;
+    }
+    kit_use_points(kit_buffer());
+    glBufferData(GL_ARRAY_BUFFER, CORNERS * CORNERS * sizeof *points, points, GL_STATIC_DRAW);
+}
+
+static void upload_indices(void)
+{
+    static const uint32_t steps[6] = {0, 1, CORNERS, CORNERS, 1, CORNERS + 1};
+    GLushort *indices = kit_memory(3 * TRIANGLES * sizeof *indices);
+    for (uint32_t i = 0; indices && i < 3 * TRIANGLES; i++) {
+        uint32_t cell = i / 6;
+        indices[i] = (GLushort)(cell / CELLS * CORNERS + cell % CELLS + steps[i % 6]);
+    }
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, kit_buffer());
+    glBufferData(GL_ELEMENT_ARRAY_BUFFER, 3 * TRIANGLES * sizeof *indices, indices, GL_STATIC_DRAW);
+}
+
+static void start(void)
+{
+    GLuint program = kit_program(vertex_shader, fragment_shader);
+    glUseProgram(program);
+    uniforms.corner = glGetUniformLocation(program, "corner");
+    uniforms.tint = glGetUniformLocation(program, "tint");
+    upload_corners();
+    upload_indices();
+    kit_blend(GL_ONE, GL_ONE);
+}
+
+static void submit(const struct scene_frame *frame, uint32_t repetitions)
+{
+    axis_tint(uniforms.tint, frame, 0.3F);
+    for (uint32_t patch = 0; patch < repetitions; patch++) {
+        uint32_t row = patch / PATCHES % PATCHES;
+        glUniform2f(uniforms.corner, 2.0F / PATCHES * (GLfloat)(patch % PATCHES) - 1,
+                    2.0F / PATCHES * (GLfloat)row - 1);
+        kit_draw_indexed(3 * TRIANGLES);
+    }
+}
+
+static void draw(const struct scene_frame *frame)
+{
+    axis_draw(&axis_triangles, frame, 8);
+}
+
+const struct scene scene_probe_triangles = {
+    .name = "probe_triangles",
+    .description = "65,536 tiny triangles side by side: triangle throughput",
+    .start = start,
+    .draw = draw,
+};
+
+const struct axis axis_triangles = {&scene_probe_triangles, "triangles", TRIANGLES,
+                                    2 * PATCHES *PATCHES, submit};

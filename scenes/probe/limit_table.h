@@ -1,0 +1,18 @@
+/* The limits that the probe tries, each with a trial that really uses a given amount. */
+#pragma once
+
+#include "probe/lab.h"
+
+struct limit {
+    const char *name;
+    int32_t es_version; /* the first that has it */
+    GLenum query;       /* for glGetIntegerv; or a precision, whose bits are the limit */
+    /* A trial of N takes about bytes * N of memory, or bytes * N * N for a square. */
+    uint32_t bytes;
+    bool is_square;
+    /* Between lab_begin and lab_end, with a target bound. The amount is at least 1. */
+    bool (*try)(GLsizei amount);
+};
+
+extern const struct limit limit_table[];
+extern const size_t limit_count;

@@ -1,0 +1,114 @@
+#include "probe/probe.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "probe/cases.h"
+#include "probe/lab.h"
+
+/* In the order that they are best run in: timings first, while the device is cool. */
+static const struct case_group *const groups[] = {&axis_cases, &limit_cases, &shader_cases,
+                                                  &format_cases};
+
+static void add_gl_string(struct draft *reply, const char *key, GLenum name)
+{
+    draft_string(reply, key, (const char *)glGetString(name));
+}
+
+static void declare(struct draft *reply)
+{
+    add_gl_string(reply, "vendor", GL_VENDOR);
+    add_gl_string(reply, "renderer", GL_RENDERER);
+    add_gl_string(reply, "gl_version", GL_VERSION);
+    add_gl_string(reply, "glsl_version", GL_SHADING_LANGUAGE_VERSION);
+    add_gl_string(reply, "extensions", GL_EXTENSIONS);
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        draft_open(reply, groups[i]->name, '{');
+        for (size_t index = 0; groups[i]->case_name(index); index++) {
+            draft_open(reply, groups[i]->case_name(index), '{');
+            if (groups[i]->declare)
+                groups[i]->declare(index, reply);
+            draft_close(reply, '}');
+        }
+        draft_close(reply, '}');
+    }
+}
+
+/* What follows this word and its space, or NULL when the text starts with another. */
+static const char *after_word(const char *text, const char *word)
+{
+    size_t length = strcspn(text, " ");
+    if (length != strlen(word) || strncmp(text, word, length) != 0)
+        return NULL;
+    return text + length + (text[length] == ' ');
+}
+
+static bool run_case(const char *argument, struct draft *reply)
+{
+    for (size_t i = 0; i < COUNT_OF(groups); i++) {
+        const char *name = after_word(argument, groups[i]->name);
+        for (size_t index = 0; name && groups[i]->case_name(index); index++) {
+            const char *option = after_word(name, groups[i]->case_name(index));
+            if (option)
+                return groups[i]->run(index, option, reply);
+        }
+    }
+    return false;
+}
+
+/* After a GPU reset the process lives on, and every later case would fail for no fault of its own.
+ */
+static bool context_works(void)
+{
+    lab_begin();
+    if (lab_target(LAB_SIDE)) {
+        glClearColor(lab_colour[0], lab_colour[1], lab_colour[2], lab_colour[3]);
+        glClear(GL_COLOR_BUFFER_BIT);
+        lab_shows_colour();
+    }
+    return lab_end().outcome == LAB_WORKS;
+}
+
+void probe_answer(const char *argument, void *(*gl_loader)(const char *function),
+                  framemon_reply *reply)
+{
+    struct draft json = {0};
+    bool is_known = true;
+    lab_open(gl_loader);
+    draft_open(&json, NULL, '{');
+    if (argument[0])
+        is_known = run_case(argument, &json);
+    else
+        declare(&json);
+    if (!context_works())
+        draft_whole(&json, "context_lost", 1);
+    draft_close(&json, '}');
+    if (is_known && json.text) {
+        *reply = (framemon_reply){.data = json.text, .size = json.length, .release = free};
+        return;
+    }
+    free(json.text);
+    reply->error = is_known ? "there is no memory for the reply" : "the probe has no such case";
+}
+
+static void draw_idle(const struct scene_frame *frame)
+{
+    const uint32_t steps = 120;
+    uint32_t side = frame->height / 16 + 1;
+    framemon_zone_begin(frame->monitor, "submit");
+    kit_clear();
+    glEnable(GL_SCISSOR_TEST);
+    glScissor((GLint)((uint32_t)frame->number % steps * frame->width / steps),
+              (GLint)(frame->height / 2), (GLsizei)kit_scaled(frame, side), (GLsizei)side);
+    glClearColor(kit_palette[1][0], kit_palette[1][1], kit_palette[1][2], 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDisable(GL_SCISSOR_TEST);
+    framemon_zone_end(frame->monitor);
+}
+
+const struct scene scene_probe_idle = {
+    .name = "probe_idle",
+    .description = "two clears and no draw: what the probe shows between its cases",
+    .start = formats_forget_programs,
+    .draw = draw_idle,
+};
