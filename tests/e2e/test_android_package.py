@@ -18,7 +18,7 @@ connect fcntl free getenv geteuid getpid getprogname getsockopt gettid inet_pton
 memchr memcmp memcpy memmove memset nanosleep open opendir pipe poll pthread_cond_broadcast
 pthread_cond_wait pthread_create pthread_join pthread_mutex_lock pthread_mutex_unlock
 pthread_sigmask read readdir recv send setsockopt shutdown sigfillset snprintf socket strchr strcmp
-strcspn strerror strlen strncmp strpbrk strrchr strspn strstr sysconf uname unlink write
+strcspn strerror strlen strncmp strpbrk strrchr strspn strstr sysconf uname unlink vsnprintf write
 """.split()
 LIBM = """
 atan2f ceilf cosf exp2f expf fabsf floorf fmaxf fminf fmodf ldexpf powf sincosf sinf sqrtf tanf

@@ -36,6 +36,8 @@ struct probe {
     struct privacy privacy;
     enum phase phase;
     uint64_t hellos;
+    uint64_t tick_ms;    /* the loop's time at the last tick */
+    uint64_t now_ms;     /* our own clock, which the times below are on */
     uint64_t begin_ms;   /* of the first hello; 0 before */
     uint64_t request_ms; /* of the last request */
     uint64_t lost_ms;    /* to crashes and hangs, which do not count against --seconds */
@@ -48,9 +50,18 @@ struct probe {
     char progress[2 * TEXT_SIZE];
 };
 
-static uint64_t now_ms(const struct probe *probe)
+/* A viewer that was stopped or asleep must not take the silence for a hang. */
+static void advance_clock(struct probe *probe)
 {
-    return uv_now(&probe->headless.loop.uv);
+    const uint64_t longest_tick_ms = 250;
+    uint64_t passed_ms = uv_now(&probe->headless.loop.uv) - probe->tick_ms;
+    probe->tick_ms += passed_ms;
+    probe->now_ms += passed_ms < longest_tick_ms ? passed_ms : longest_tick_ms;
+}
+
+static void restart_timeout(struct probe *probe)
+{
+    probe->headless.frame_seen_ms = uv_now(&probe->headless.loop.uv);
 }
 
 static double allowed_ms(const struct probe *probe)
@@ -112,7 +123,7 @@ static void print_profile(FILE *out, const struct headless *headless,
 static enum exit_status save(struct probe *probe)
 {
     probe->profile.is_complete = agenda_is_done(&probe->agenda) && !probe->ran_out_of_time;
-    probe->profile.seconds = (double)(now_ms(probe) - probe->begin_ms) / 1000;
+    probe->profile.seconds = (double)(probe->now_ms - probe->begin_ms) / 1000;
     probe->measurement->after = probe->headless.session.timeline->device;
     scrub_details(probe);
     cJSON *json = artifact_begin(probe->measurement, "profile");
@@ -129,7 +140,7 @@ static void request(struct probe *probe, const char *line, enum phase phase)
     /* Each time, since a key in the app's own window may have changed it. */
     link_send(probe->headless.session.link, "scene " IDLE_SCENE);
     session_request(&probe->headless.session, line);
-    probe->request_ms = now_ms(probe);
+    probe->request_ms = probe->now_ms;
     probe->phase = phase;
 }
 
@@ -148,7 +159,7 @@ static void start_case(struct probe *probe)
 {
     struct agenda *agenda = &probe->agenda;
     char line[2 * TEXT_SIZE] = "probe ";
-    bool is_late = (double)(now_ms(probe) - probe->begin_ms - probe->lost_ms) > allowed_ms(probe);
+    bool is_late = (double)(probe->now_ms - probe->begin_ms - probe->lost_ms) > allowed_ms(probe);
     for (; is_late && !agenda_is_done(agenda); agenda_advance(agenda)) {
         agenda_record(agenda, OUTCOME_UNTRIED, "the time ran out (--seconds)");
         probe->ran_out_of_time = true;
@@ -276,7 +287,7 @@ static void await_launch(struct probe *probe)
     char wrong[PROBLEM_SIZE];
     if (session->hellos == probe->hellos)
         return;
-    probe->begin_ms = probe->begin_ms ? probe->begin_ms : now_ms(probe);
+    probe->begin_ms = probe->begin_ms ? probe->begin_ms : probe->now_ms;
     if (!app->takes_requests || !app_facts_scene(app, IDLE_SCENE)) {
         TEXT_SET(wrong,
                  "%s has no probe. It runs in this version's scenes: 'framemon probe local', or "
@@ -287,7 +298,7 @@ static void await_launch(struct probe *probe)
         if (!probe->first_scene[0])
             TEXT_SET(probe->first_scene, "%s", session->timeline->state.scene);
         if (probe->case_has_failed)
-            probe->lost_ms += now_ms(probe) - probe->request_ms;
+            probe->lost_ms += probe->now_ms - probe->request_ms;
         probe->hellos = session->hellos;
         request(probe, "probe", DECLARING);
     }
@@ -296,7 +307,7 @@ static void await_launch(struct probe *probe)
 static void fail_case_by_hang(struct probe *probe)
 {
     char detail[TEXT_SIZE];
-    TEXT_SET(detail, "no answer within %.0f s", (double)(now_ms(probe) - probe->request_ms) / 1000);
+    TEXT_SET(detail, "no answer within %.0f s", (double)(probe->now_ms - probe->request_ms) / 1000);
     fail_case(probe, OUTCOME_HUNG, detail);
 }
 
@@ -308,9 +319,9 @@ static void await_reply(struct probe *probe)
     double patience_ms = 1000 * probe->options.timeout_seconds;
     if (probe->phase == TRYING)
         patience_ms = patience_ms / 3 + (probe->agenda.group == GROUP_AXES ? axis_ms(probe) : 0);
-    bool is_overdue = (double)(now_ms(probe) - probe->request_ms) > patience_ms;
+    bool is_overdue = (double)(probe->now_ms - probe->request_ms) > patience_ms;
     /* No frame comes while a case runs, and that is no news. */
-    probe->headless.frame_seen_ms = now_ms(probe);
+    restart_timeout(probe);
     if (session->reply.phase != REPLY_AWAITED)
         take_reply(probe);
     else if (probe->phase == DECLARING && is_lost && ++probe->failures < MOST_FAILURES)
@@ -327,10 +338,11 @@ static void on_tick(struct headless *headless)
 {
     struct probe *probe = (struct probe *)headless;
     struct session *session = &headless->session;
+    advance_clock(probe);
     if (probe->phase == RELAUNCH_DUE) {
         probe->phase = LAUNCHING;
         probe->hellos = session->hellos;
-        headless->frame_seen_ms = now_ms(probe); /* so that it has the whole timeout to come back */
+        restart_timeout(probe); /* so that it has the whole timeout to come back */
         link_restart(session->link);
     } else if (probe->phase == LAUNCHING) {
         await_launch(probe);
@@ -347,9 +359,8 @@ static bool on_app_failure(struct headless *headless, const char *reason)
     struct probe *probe = (struct probe *)headless;
     if (probe->phase == TRYING && link_status(headless->session.link)->phase == LINK_ENDED)
         fail_case_by_crash(probe);
-    else if (probe->phase == TRYING)
-        fail_case_by_hang(probe);
-    return probe->phase == RELAUNCH_DUE;
+    /* The probe has its own patience with a case. */
+    return probe->phase == RELAUNCH_DUE || probe->phase == TRYING;
 }
 
 static void on_cut_short(struct headless *headless)

@@ -1,0 +1,89 @@
+"""The probe's axes as scenes, and its requests."""
+
+import json
+import re
+from collections import Counter
+
+import test_corpus
+from harness import PATIENCE_SECONDS, ROOT, SCENES, wait_for
+from test_probe import AXES
+
+BACKGROUND = (18, 19, 26)
+
+
+class Axes(test_corpus.CorpusCase):
+    def layers(self, picture: test_corpus.Picture, step: float) -> Counter:
+        """How many pixels were drawn how often, where each draw adds `step` to the three channels."""
+        return Counter(round((sum(pixel) - sum(BACKGROUND)) / step) for pixel in picture.pixels)
+
+    def test_triangles_do_not_cover_each_other_and_overdraw_adds_up(self) -> None:
+        player = self.launch("256x256")
+        whole, tint = 256 * 256, 255 * 3 * 0.7
+        for load, expected in ((1, {0: whole / 2, 1: whole / 2}), (2, {1: whole}), (4, {2: whole})):
+            picture = player.picture("probe_triangles", load=load)
+            self.assertEqual(self.layers(picture, 0.3 * tint), expected)
+        for load, expected in ((1, {4: whole}), (0.375, {1: whole / 2, 2: whole / 2})):
+            picture = player.picture("probe_fill", load=load)
+            self.assertEqual(self.layers(picture, 0.15 * tint), expected)
+
+    def test_each_moves_and_scales_with_the_load_on_es2(self) -> None:
+        player = self.launch(env=test_corpus.ES2)
+        for scene in AXES:
+            with self.subTest(scene):
+                single = player.run(f"scene {scene}", "set load 1", frames=2)
+                double = player.run("set load 2", frames=2)
+                self.assertEqual(double["vertices"], 2 * single["vertices"])
+                first, later = player.hash(scene), player.hash(scene, 110)
+                self.assertNotEqual(first, later)
+                self.assertNotEqual(first, player.hash(scene, load=0.5))  # nothing is hidden
+                self.assertEqual(first, player.hash(scene))
+
+    def test_twice_the_work_takes_about_twice_the_time(self) -> None:
+        # Other work on the machine can only lengthen a sample, so the shortest are compared, and
+        # an axis has more tries while they disagree.
+        player = self.launch()
+        for axis in AXES:
+            ratios: list[float] = []
+
+            def doubles() -> bool:
+                timed = json.loads(player.ask(f"probe axes {axis} 300", "scene probe_idle"))
+                ratios.append(min(timed["samples_ns"]) / min(timed["half_samples_ns"]))
+                return 1.7 < ratios[-1] < 2.3
+
+            wait_for(doubles, lambda: f"{axis}: {ratios}")
+
+    def test_bad_requests_are_refused(self) -> None:
+        player = self.launch()
+        self.assertRaisesRegex(ValueError, "only in the scene probe_idle", player.ask, "probe")
+        for case in ("x", "formats", "formats RGBA", "formats R8 x", "axes probe_fill", "axes x 1"):
+            with self.assertRaisesRegex(ValueError, "no such case"):
+                player.ask(f"probe {case}", "scene probe_idle")
+        self.assertEqual(json.loads(player.ask("probe formats R8 blend")), {"blend": "works"})
+
+    def test_the_docs_describe_each_case(self) -> None:
+        plan = json.loads(self.launch().ask("probe", "scene probe_idle"))
+        documented = set(re.findall(r"`(\w+)`", (ROOT / "docs/probe.md").read_text()))
+        self.assertEqual({*plan["axes"], *plan["limits"], *plan["shaders"]} - documented, set())
+
+
+class OnDemand(test_corpus.CorpusCase):
+    def test_tours_and_suites_run_them_only_when_named(self) -> None:
+        self.environment["LIBGL_ALWAYS_SOFTWARE"] = "1"
+        listed = [row.split()[0] for row in self.run_program(SCENES, "--list").stdout.splitlines()]
+        self.assertLess(set(AXES), set(listed))
+        light = ("local", "--size", "16x16", "--set", "load=0.0625", "--timeout", PATIENCE_SECONDS)
+        suite = ("bench", *light, "--runs", 1, "--frames", 2, "--skip", 0, "-o", "-")
+
+        def scenes_of(*arguments: object) -> list[str]:
+            results = json.loads(self.viewer(*arguments).stdout)["results"]
+            return [result["scene"] for result in results]
+
+        def toured(*arguments: object) -> list[str]:
+            path = self.viewer(*light, *arguments).stdout.split("saved ")[1].strip()
+            return scenes_of("show", "--json", path)
+
+        everyday = listed[: listed.index("hitch") + 1]
+        self.assertEqual(scenes_of(*suite), everyday)
+        self.assertEqual(scenes_of(*suite, "--scene", ",".join(AXES)), AXES)
+        self.assertEqual(toured(), everyday)
+        self.assertEqual(toured("--scene", "probe_alu"), ["probe_alu"])

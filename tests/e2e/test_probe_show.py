@@ -1,0 +1,172 @@
+"""`framemon show` on profiles: a stored one, made-up devices, and damaged files."""
+
+import copy
+import json
+import random
+import re
+from typing import Any
+
+from harness import ROOT, Case, Json
+
+# From llvmpipe under tests/probe/faulty_driver.c, so that it has every kind of result.
+STORED = ROOT / "tests/e2e/stored/profile-1.json"
+CONTROL_BYTES = r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u202e]"
+
+
+class ShowCase(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.profile = json.loads(STORED.read_text())
+
+    def changed(self, name: str, changes: dict[str, Any]) -> str:
+        """Saves the stored profile with new values at these paths; None deletes."""
+        profile = copy.deepcopy(self.profile)
+        for path, value in changes.items():
+            *parents, key = path.split("/")
+            place = profile
+            for parent in parents:
+                place = place[parent]
+            place[key] = value
+            if value is None:
+                del place[key]
+        (self.folder / name).write_text(json.dumps(profile))
+        return name
+
+
+class Stored(ShowCase):
+    def test_it_opens_whole(self) -> None:
+        self.assertEqual(json.loads(self.viewer("show", "--json", STORED).stdout), self.profile)
+        shown = self.viewer("show", STORED).stdout
+        verified = self.profile["verified"]
+        self.assertIn(self.profile["fingerprint"], shown)
+        for name, limit in verified["limits"].items():
+            declared = self.profile["declared"]["limits"][name]
+            self.assertRegex(shown, rf"(?m)^{name} +{declared} +{limit['works_at'] or 'hung'}\b")
+        for name, shader in verified["shaders"].items():
+            self.assertRegex(shown, rf"(?m)^{name} +{shader['result'].split(':')[0]} ")
+        for name, uses in verified["formats"].items():
+            working = " ".join(use for use, result in uses.items() if result == "works")
+            self.assertRegex(shown, rf"(?m)^  {working or 'none'}: .*\b{name}\b")
+        rows = re.findall(r"(?m)([\d.]+) ([kMG]) +(\w+) +([\d.]+)% .* monotonic +(\w+)$", shown)
+        self.assertEqual(len(rows), 7)
+        for (digits, prefix, unit, variation, trust), axis in zip(rows, verified["axes"].values()):
+            rate = float(digits) * 1000 ** " kMG".index(prefix)
+            self.assertAlmostEqual(rate / axis["per_second"], 1, delta=0.005)
+            self.assertAlmostEqual(float(variation), axis["variation_percent"], delta=0.06)
+            self.assertEqual((unit, trust == "reliable"), (axis["unit"], axis["reliable"]))
+        self.assertGreater(len(self.profile["discrepancies"]), 10)
+        for item in self.profile["discrepancies"]:
+            line = rf"(?m)^  {item['severity']}: .*\b{item['name']}\b.*{re.escape(item['detail'])}"
+            self.assertRegex(shown, line)
+        self.assertRegex(shown, r"square_texture_size .* 4096\+ +more not tried: over 128 MiB")
+
+    def test_it_fits_a_narrow_terminal_and_goes_into_markdown(self) -> None:
+        for files in ([STORED], [STORED, STORED]):
+            narrow = self.viewer("show", *files, env={"COLUMNS": "60"}).stdout
+            self.assertLessEqual(max(map(len, narrow.splitlines())), 60)
+            self.assertIn("\n| axis | ", self.viewer("show", "--markdown", *files).stdout)
+
+
+class Several(ShowCase):
+    def device(self, name: str, slowness: dict[str, float], changes: dict[str, Any] = {}) -> str:
+        """Every axis does a million a second, over its slowness. A negative one is erratic too."""
+        axes = {}
+        for axis, stored in self.profile["verified"]["axes"].items():
+            factor = slowness.get(axis.removeprefix("probe_"), 1)
+            samples = [abs(factor) * ns for ns in (1e7, 1e7, 2e7 if factor < 0 else 1e7)]
+            halves = [abs(factor) * 5e6]
+            axes[axis] = stored | {"work": 1e4, "samples_ns": samples, "half_samples_ns": halves}
+        return self.changed(name, {"verified/axes": axes} | changes)
+
+    def test_axes_go_by_spread_and_unreliable_figures_stay_out_of_it(self) -> None:
+        files = (
+            self.device("desk.json", {"alu": -1}),
+            self.device("tablet.json", {"triangles": 65, "draws": 8, "fill": -500, "alu": -2}),
+            self.device("phone.json", {"triangles": 4, "fill": 20}),
+        )
+        shown = self.viewer("show", *files).stdout
+        rows = [re.split("  +", row) for row in shown.split("\n\n")[1].splitlines()]
+        self.assertEqual(
+            rows[:4] + rows[-2:],
+            [
+                ["axis", "spread", "(1) desk", "(2) tablet", "(3) phone"],
+                ["triangle throughput (triangles/s)", "65.0x", "1.00 M", "15.4 k", "250 k"],
+                ["fill rate (pixels/s)", "20.0x", "1.00 M", "? 2.00 k", "50.0 k"],
+                ["draw calls (draws/s)", "8.0x", "1.00 M", "125 k", "1.00 M"],
+                ["fragment ALU (flops/s)", "n/a", "? 1.00 M", "? 500 k", "1.00 M"],
+                ["? marks an unreliable figure, which no spread includes."],
+            ],
+        )
+        self.assertIn("No limits differ.", shown)
+
+    def test_limits_that_differ_and_formats_that_work_on_all(self) -> None:
+        def without(*prefixes: str) -> Json:
+            names = [n for n in self.profile["verified"]["formats"] if n.startswith(prefixes)]
+            return {f"verified/formats/{name}/sample": "refused" for name in names}
+
+        tablet = without("BC", "ETC1", "EAC") | {"verified/limits/draw_buffers/works_at": 4}
+        tablet |= {"declared/limits/draw_buffers": 4, "verified/formats/RG8": None}
+        files = [self.device("a", {}, without("ASTC", "ETC2_S")), self.device("b", {}, tablet)]
+        shown = self.viewer("show", *files).stdout
+        self.assertRegex(shown, r"\nverified limit +\(1\) a +\(2\) b\ndraw_buffers +8 +4\n\n")
+        self.assertIn("compressed: ETC2_RGB8, ETC2_RGB8_A1, ETC2_RGBA8\n", shown)
+        self.assertIn("  sample: R8, RGB8, ", shown)
+        self.assertIn("Not tried on (2) b: RG8\n", shown)
+        self.assertIn("Not working on (2) b: ETC1_RGB8, EAC_R11, ", shown)
+        third = self.device("c", {}, without("ETC2"))
+        self.assertIn("compressed: none\n", self.viewer("show", *files, third).stdout)
+
+
+class Damaged(ShowCase):
+    def test_the_file_and_the_fault_are_named(self) -> None:
+        crowd = {f"format{i}": {"create": "works"} for i in range(161)}
+        for path, value, text in (
+            ("profile_version", 2, "newer framemon (profile version 2); upgrade"),
+            ("profile_version", None, 'no valid "profile_version"'),
+            ("fingerprint", "abc", 'no valid "fingerprint"'),
+            ("declared", [], 'no valid "declared"'),
+            ("declared/limits", None, 'texture_size has no valid "declared"'),
+            ("verified", None, '"axes" is missing'),
+            ("verified/formats", crowd, "over 160 cases"),
+            ("verified/formats/BC1/sample", "worksish", 'BC1 has no valid "sample"'),
+            ("verified/formats/\033[2J", 7, '?[2J has no valid "create"'),
+            ("verified/shaders/derivatives", [], 'derivatives has no valid "result"'),
+            ("verified/limits/texture_size/fails_at", -1, 'no valid "fails_at"'),
+            ("verified/axes/probe_fill/work", 1e300, 'probe_fill has no valid "work"'),
+            ("verified/axes/probe_fill/samples_ns", [], 'no valid "samples_ns"'),
+            ("verified/axes/probe_fill/samples_ns", [1] * 33, 'no valid "samples_ns"'),
+        ):
+            with self.subTest(path):
+                ended = self.viewer("show", STORED, self.changed("bad", {path: value}), status=1)
+                self.assertRegex(ended.stderr, f"^framemon: bad .*{re.escape(text)}.*saves prof")
+                self.assertEqual(ended.stdout, "")
+        (self.folder / "cut").write_text(STORED.read_text()[:9000])
+        self.assertIn("may be cut short", self.viewer("show", "cut", status=1).stderr)
+
+    def test_text_stays_text(self) -> None:
+        text = "\033]0;x\a\x9b2J\u202e%s%n" + "é" * 200
+        paths = "declared/gl_version device/renderer config/tag verified/axes/probe_fill/unit"
+        changes: dict[str, Any] = dict.fromkeys(paths.split(), text)
+        changes[f"verified/formats/{text}"] = {"create": f"crashed: {text}"}
+        name = self.changed("odd", changes)
+        for files in ([name], [name, STORED]):
+            shown = self.viewer("show", *files).stdout
+            self.assertIn("%s%néé", shown)
+            self.assertNotRegex(shown, CONTROL_BYTES)
+
+    def test_no_wrong_value_crashes_it_or_shows_as_a_number(self) -> None:
+        def paths_in(value: Any, prefix: str) -> list[str]:
+            members = list(value.items())[:14] if isinstance(value, dict) else []
+            return [prefix] + [p for k, v in members for p in paths_in(v, f"{prefix}/{k}")]
+
+        paths = [
+            path for key in ("declared", "verified") for path in paths_in(self.profile[key], key)
+        ]
+        values = [None, 0, -1, 9e14, 1e308, "", "hung", "works", True, [], [0], [0, 0], {}]
+        chance = random.Random(1)
+        for _ in range(100):
+            change = {chance.choice(paths): chance.choice(values)}
+            files = [self.changed("odd", change), STORED][: chance.choice((1, 2))]
+            ended = self.viewer("show", *files, status=None)
+            self.assertIn(ended.returncode, (0, 1), change)
+            self.assertNotRegex(ended.stdout + ended.stderr, r"\b(nan|inf)|-9223", change)

@@ -1,0 +1,244 @@
+#include "check.h"
+
+#include <math.h>
+
+#include "probe/agenda.h"
+#include "probe/wording.h"
+#include "text.h"
+
+static struct profile profile;
+
+static void declare(const char *version, const char *extensions)
+{
+    memset(&profile, 0, sizeof profile);
+    TEXT_SET(profile.declared.gl_version, "OpenGL ES %s build 1.9", version);
+    TEXT_SET(profile.declared.extensions, "%s", extensions);
+}
+
+/* `results` is JSON, with ' for ". */
+static struct probe_case *add(enum group group, const char *name, int64_t declared,
+                              const char *results)
+{
+    char text[512];
+    TEXT_SET(text, "%s", results);
+    for (char *quote = strchr(text, '\''); quote; quote = strchr(quote, '\''))
+        *quote = '"';
+    cJSON *json = cJSON_Parse(text);
+    struct probe_case *item = profile_add_case(&profile, group, name);
+    item->limit.declared = declared;
+    assert_null(profile_read_case(item, group, json));
+    cJSON_Delete(json);
+    return item;
+}
+
+static void add_format(const char *name, const char *results)
+{
+    add(GROUP_FORMATS, name, UNKNOWN, results);
+}
+
+static char listed[1024];
+
+static void list_one(void *user, const struct discrepancy *found)
+{
+    (void)user;
+    TEXT_APPEND(listed, "%s %s%s%s; ", severity_names[found->severity], found->name,
+                found->use ? " " : "", found->use ? found->use : "");
+}
+
+static const char *discrepancies(void)
+{
+    listed[0] = '\0';
+    verdict_find_discrepancies(&profile, list_one, NULL);
+    return listed;
+}
+
+static enum promise_kind promised(const char *format, enum use use)
+{
+    return promise_of_format(&profile.declared, format, use).kind;
+}
+
+TEST(promises_follow_the_version_and_whole_extension_names)
+{
+    declare("3.0", "GL_EXT_texture_compression_s3tc_srgb GL_EXT_color_buffer_half_float");
+    assert_int_equal(promised("BC1", USE_SAMPLE), PROMISE_NONE);
+    assert_int_equal(promised("BC1_SRGB", USE_SAMPLE), PROMISE_FIRM);
+    assert_int_equal(promised("ETC2_RGBA8", USE_SAMPLE), PROMISE_FIRM);
+    assert_int_equal(promised("ASTC_4x4", USE_SAMPLE), PROMISE_NONE);
+    assert_int_equal(promised("RGBA16F", USE_BLEND), PROMISE_FIRM);
+    assert_int_equal(promised("RGB16F", USE_BLEND), PROMISE_OPTIONAL);
+    assert_int_equal(promised("RGBA32F", USE_RENDER), PROMISE_NONE);
+    assert_int_equal(promised("RGB16UI", USE_RENDER), PROMISE_NONE);
+    assert_int_equal(promised("RGBA8", USE_IMAGE), PROMISE_NONE);
+    assert_int_equal(promised("FROM_THE_FUTURE", USE_IMAGE), PROMISE_OPTIONAL);
+    assert_string_equal(promise_of_format(&profile.declared, "RGBA16F", USE_BLEND).source,
+                        "GL_EXT_color_buffer_half_float");
+    declare("3.2", "");
+    assert_int_equal(promised("ASTC_12x12", USE_SAMPLE), PROMISE_FIRM);
+    assert_int_equal(promised("ASTC_4x4_HDR", USE_SAMPLE), PROMISE_NONE);
+    assert_int_equal(promised("R32UI", USE_IMAGE), PROMISE_FIRM);
+    assert_int_equal(promised("RG32UI", USE_IMAGE), PROMISE_NONE);
+}
+
+TEST(on_es2_some_formats_need_two_extensions)
+{
+    declare("2.0", "GL_OES_texture_half_float GL_EXT_color_buffer_half_float");
+    assert_int_equal(promised("RGBA16F", USE_RENDER), PROMISE_FIRM);
+    assert_int_equal(promised("R16F", USE_RENDER), PROMISE_NONE);
+    assert_int_equal(promised("RGBA8", USE_RENDER), PROMISE_OPTIONAL);
+    declare("2.0", "GL_EXT_texture_rg GL_OES_texture_half_float");
+    assert_int_equal(promised("R16F", USE_SAMPLE), PROMISE_FIRM);
+}
+
+TEST(formats_are_judged_by_their_promise_and_the_worst_come_first)
+{
+    declare("3.0", "GL_EXT_texture_compression_s3tc");
+    add_format("BC7", "{'create':'works','sample':'works'}");
+    add_format("BC1", "{'create':'works','sample':'works','render':'refused'}");
+    add_format("BC4", "{'create':'refused','sample':'refused'}");
+    add_format("R32F", "{'create':'works','sample':'works','render':'wrong','blend':'wrong'}");
+    add_format("R8", "{'create':'works','sample':'works','render':'works','msaa':'ignored'}");
+    add_format("ETC2_RGB8", "{'create':'refused','sample':'refused'}");
+    add_format("BC5", "{'create':'crashed','together':'crashed'}");
+    assert_string_equal(discrepancies(),
+                        "breaking ETC2_RGB8 create; breaking BC5 create; degraded R32F render; "
+                        "degraded R8 msaa; note BC7 create; ");
+}
+
+TEST(a_crash_that_no_single_use_repeats_is_kept)
+{
+    declare("3.0", "");
+    add_format("R8", "{'together':'crashed','create':'works','msaa':'refused'}");
+    add_format("RG8", "{'together':'hung','create':'untried'}");
+    assert_string_equal(discrepancies(), "breaking RG8; degraded R8; ");
+}
+
+TEST(limits_break_below_the_minimum_and_degrade_below_the_declared)
+{
+    const char *capped = "{'result':'works','works_at':2048,'memory_cap_mib':128}";
+    const char *rough = "{'result':'refused','works_at':128,'fails_at':512}";
+    declare("3.0", "");
+    assert_string_equal(describe_limit(add(GROUP_LIMITS, "cube_map_size", 8192, capped)).text,
+                        "2048+");
+    assert_string_equal(describe_limit(add(GROUP_LIMITS, "array_layers", 2048, rough)).text,
+                        "128+");
+    add(GROUP_LIMITS, "texture_size", 8192, "{'result':'wrong','works_at':2048,'fails_at':2049}");
+    add(GROUP_LIMITS, "varying_vectors", 16, "{'result':'refused','works_at':14,'fails_at':15}");
+    add(GROUP_LIMITS, "vertex_textures", 0, "{'result':'works','works_at':0}");
+    assert_string_equal(discrepancies(),
+                        "breaking varying_vectors; breaking vertex_textures; "
+                        "degraded array_layers; degraded texture_size; ");
+    TEXT_SET(profile.declared.gl_version, "OpenGL ES 2.0");
+    assert_string_equal(discrepancies(),
+                        "degraded array_layers; degraded texture_size; degraded varying_vectors; ");
+}
+
+TEST(es2_may_refuse_a_shader_that_es3_must_run)
+{
+    declare("2.0", "");
+    add(GROUP_SHADERS, "loop_uniform_bound", UNKNOWN, "{'result':'refused: no'}");
+    add(GROUP_SHADERS, "derivatives", UNKNOWN, "{'result':'refused: no'}");
+    assert_string_equal(discrepancies(), "note loop_uniform_bound; ");
+    TEXT_SET(profile.declared.gl_version, "OpenGL ES 3.0");
+    assert_string_equal(discrepancies(), "breaking loop_uniform_bound; breaking derivatives; ");
+}
+
+/* Samples of 1000 ns, give or take. */
+static struct axis_figure figure_of(int64_t tick_ns, double deviation_ns, double half_ns)
+{
+    struct probe_case item = {
+        .result.outcome = OUTCOME_WORKS,
+        .axis = {.tick_ns = tick_ns,
+                 .work = 5,
+                 .whole = {3, {1000 + deviation_ns, 1000 - deviation_ns, 1000}},
+                 .half = {1, {half_ns}}},
+    };
+    return axis_figure_of(&item);
+}
+
+TEST(an_axis_is_doubted_just_past_each_threshold_and_keeps_its_rate)
+{
+    struct axis_figure figures[] = {figure_of(10, 149, 500), figure_of(11, 0, 500),
+                                    figure_of(10, 151, 500), figure_of(10, 0, 700),
+                                    figure_of(10, 0, 0),     figure_of(1, 0, 650)};
+    assert_null(figures[0].doubt);
+    assert_near(figures[0].ticks, 100, 0);
+    assert_near(figures[0].variation, 0.149, 1e-9);
+    assert_string_equal(figures[1].doubt, "too few ticks");
+    assert_string_equal(figures[2].doubt, "varies over 15%");
+    assert_string_equal(figures[3].doubt, "time does not follow work");
+    assert_string_equal(figures[4].doubt, "time does not follow work");
+    for (size_t i = 0; i < COUNT_OF(figures); i++) {
+        assert_near(figures[i].per_second, 5e6, 1e-3);
+        figures[i].per_second *= figures[i].doubt ? 100 : 1;
+    }
+    figures[5].per_second *= 3;
+    assert_true(isnan(axis_spread(figures, 5)));
+    assert_near(axis_spread(figures, 6), 3, 1e-9);
+}
+
+static struct words fingerprint_of(struct device_identity device, const char *renderer)
+{
+    struct words fingerprint;
+    declare("3.0", "");
+    TEXT_SET(profile.declared.vendor, "AMD");
+    TEXT_SET(profile.declared.renderer, "%s", renderer);
+    profile_fingerprint(&device, &profile.declared, fingerprint.text);
+    return fingerprint;
+}
+
+TEST(the_fingerprint_tells_kinds_apart_and_outlasts_an_update)
+{
+    const struct device_identity old = {"Tab", "Android 12", "aarch64", "A55", 8};
+    const struct device_identity new = {"Tab", "Android 14", "aarch64", "A55", 8};
+    const struct device_identity other = {"Tab 2", "Android 12", "aarch64", "A55", 8};
+    /* FNV-1a 128 of "Tab\naarch64\nA55\nAMD\nRX 6800 LLVM DRM\n", in Python's integers. */
+    const char *expected = "c624be09a202963a791c807645fe1d4c";
+    assert_string_equal(fingerprint_of(old, "RX 6800 (LLVM 15.0.6, DRM 3.49)").text, expected);
+    assert_string_equal(fingerprint_of(new, "RX 6800 (LLVM 17.0, DRM 3.5, 6.1.0-my)").text,
+                        expected);
+    assert_string_not_equal(fingerprint_of(old, "RX 6900 (LLVM 15.0.6, DRM 3.49)").text, expected);
+    assert_string_not_equal(fingerprint_of(other, "RX 6800 (LLVM 15.0, DRM 3.49)").text, expected);
+}
+
+TEST(a_fatal_format_is_tried_use_by_use_unless_it_cannot_be_sampled)
+{
+    char steps[512] = "";
+    struct agenda agenda;
+    declare("3.0", "");
+    profile_add_case(&profile, GROUP_AXES, "a");
+    profile_add_case(&profile, GROUP_AXES, "ab");
+    profile_add_case(&profile, GROUP_FORMATS, "X");
+    profile_add_case(&profile, GROUP_FORMATS, "Y");
+    assert_true(agenda_start(&agenda, &profile, "ab", steps, sizeof steps));
+    for (; !agenda_is_done(&agenda); agenda_advance(&agenda)) {
+        enum use fatal = agenda.index == 0 ? USE_SAMPLE : USE_BLEND;
+        agenda_describe(&agenda, steps, sizeof steps);
+        TEXT_APPEND(steps, ",");
+        if (agenda.use == USE_COUNT || agenda.use == fatal)
+            agenda_record(&agenda, OUTCOME_CRASHED, "");
+        else
+            agenda_take_reply(&agenda, NULL);
+    }
+    assert_string_equal(steps,
+                        "axes ab,formats X,formats X create,formats X sample,formats Y,"
+                        "formats Y create,formats Y sample,formats Y render,formats Y blend,"
+                        "formats Y image,formats Y msaa,");
+    assert_contains(profile_find(&profile, GROUP_FORMATS, "Y")->uses[USE_MSAA].detail, "damaged");
+    assert_string_equal(discrepancies(), "breaking ab; breaking X sample; breaking Y blend; ");
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(promises_follow_the_version_and_whole_extension_names),
+        cmocka_unit_test(on_es2_some_formats_need_two_extensions),
+        cmocka_unit_test(formats_are_judged_by_their_promise_and_the_worst_come_first),
+        cmocka_unit_test(a_crash_that_no_single_use_repeats_is_kept),
+        cmocka_unit_test(limits_break_below_the_minimum_and_degrade_below_the_declared),
+        cmocka_unit_test(es2_may_refuse_a_shader_that_es3_must_run),
+        cmocka_unit_test(an_axis_is_doubted_just_past_each_threshold_and_keeps_its_rate),
+        cmocka_unit_test(the_fingerprint_tells_kinds_apart_and_outlasts_an_update),
+        cmocka_unit_test(a_fatal_format_is_tried_use_by_use_unless_it_cannot_be_sampled),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
