@@ -70,6 +70,8 @@ struct lab_result lab_end(void)
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_STENCIL_TEST);
     glEnable(GL_DITHER);
+    for (GLuint input = 0; input < KIT_INPUTS; input++)
+        glVertexAttrib4f(input, 0, 0, 0, 1);
     kit_reset_to(lab.kit_mark);
     take_gl_error();
     return lab.result;
@@ -180,7 +182,8 @@ bool lab_target(GLsizei side)
     GLint bound = 0;
     glGetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
     GLuint texture = lab_texture(GL_TEXTURE_2D);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    GLint format = lab.es_version >= 30 ? GL_RGBA8 : GL_RGBA; /* a resolve needs the exact one */
+    glTexImage2D(GL_TEXTURE_2D, 0, format, side, side, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
     glBindTexture(GL_TEXTURE_2D, (GLuint)bound);
     if (!lab_draw_into(GL_COLOR_ATTACHMENT0, texture, side))
         return false;

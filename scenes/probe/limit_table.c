@@ -57,15 +57,22 @@ static bool try_square_texture_size(GLsizei side)
     return holds_texture(side, side);
 }
 
+/* A patch in the last corner, since a direction in mediump cannot pick out one texel. */
 static bool try_cube_map_size(GLsizei side)
 {
+    GLsizei patch = side / 128 + 1;
+    GLubyte(*texels)[4] = kit_memory((size_t)patch * (size_t)patch * sizeof *texels);
+    if (!texels)
+        return lab_accepted("malloc");
+    for (GLsizei i = 0; i < patch * patch; i++)
+        memcpy(texels[i], lab_colour_bytes, sizeof *texels);
     lab_texture(GL_TEXTURE_CUBE_MAP);
     for (GLenum face = 0; face < 6; face++)
         glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGBA, side, side, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, NULL);
-    glTexSubImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_Z, 0, side - 1, side - 1, 1, 1, GL_RGBA,
-                    GL_UNSIGNED_BYTE, lab_colour_bytes);
-    return samples_colour("samplerCube", "TEXTURE_CUBE(image, -at * vec3(1.0, 1.0, 1.00001))");
+    glTexSubImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_Z, 0, side - patch, side - patch, patch, patch,
+                    GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    return samples_colour("samplerCube", "TEXTURE_CUBE(image, -at * vec3(0.995, 0.995, 1.0))");
 }
 
 static bool holds_volume(GLenum target, GLsizei width, GLsizei height, GLsizei depth)
@@ -209,17 +216,25 @@ static const GLfloat *make_vectors(GLsizei count)
     return vectors[0];
 }
 
-/* The index is not a constant where GLSL allows that, so that the whole array must be there. */
-static GLuint use_last_vector(GLenum stage, struct draft *declarations, GLsizei count)
+/* The index comes in as an attribute where GLSL allows that. Then the whole array must be there,
+ * and no literal takes up a uniform of its own. */
+static GLuint use_last_vector(GLenum stage, struct draft *source, GLsizei count)
 {
-    struct draft last = {0};
-    if (stage == GL_VERTEX_SHADER)
-        draft_add(&last, "vectors[%d * int(position.w)]", count - 1);
-    else if (lab_es_version() >= 30)
-        draft_add(&last, "vectors[%d * int(gl_FragCoord.w + 0.5)]", count - 1);
+    const GLuint detail_input = 1;
+    struct draft other = {0};
+    glVertexAttrib1f(detail_input, (GLfloat)count - 0.5F);
+    if (stage == GL_VERTEX_SHADER) {
+        draft_add(source, "IN float detail;\n");
+        draft_add(&other, "vectors[int(detail)]");
+        return use_expression(stage, source, &other);
+    }
+    draft_add(&other, "IN vec4 position;\nIN float detail;\nOUT float last;\n");
+    draft_add(&other, "void main() { last = detail; gl_Position = position; }\n");
+    if (lab_es_version() >= 30)
+        draft_add(source, "IN float last;\nvoid main() { result = vectors[int(last)]; }\n");
     else
-        draft_add(&last, "vectors[%d]", count - 1);
-    return use_expression(stage, declarations, &last);
+        draft_add(source, "void main() { result = vectors[%d]; }\n", count - 1);
+    return use_drafts(&other, source);
 }
 
 static bool has_uniform_vectors(GLenum stage, GLsizei count)
@@ -270,10 +285,7 @@ static bool try_vertex_attributes(GLsizei count)
         glVertexAttrib4f((GLuint)i, share * lab_colour[0], share * lab_colour[1],
                          share * lab_colour[2], share * lab_colour[3]);
     }
-    bool works = draws_colour();
-    for (GLsizei i = 1; i < count; i++)
-        glVertexAttrib4f((GLuint)i, 0, 0, 0, 1);
-    return works;
+    return draws_colour();
 }
 
 static bool try_varying_vectors(GLsizei count)

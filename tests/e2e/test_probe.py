@@ -248,16 +248,21 @@ class Attached(ProbeCase):
         self.assertFalse((self.folder / "artifacts").exists())
 
 
-class OverAdb(AdbCase):
-    def test_the_scenes_are_started_again_after_a_crash(self) -> None:
+class OverAdb(AdbCase, ProbeCase):
+    def test_a_crash_is_a_finding_and_a_pulled_cable_is_not(self) -> None:
         command = ["env", "FAULTS=crash_in_compiler", "GALLIUM_DRIVER=softpipe", FAULTY, *LIGHT]
         device = self.plug_in(Device(self, {"dev.framemon.scenes": {"command": command}}))
-        arguments = ("probe", "adb", "--install", "-o", "-", *ONE_AXIS, *PATIENT)
-        text = self.viewer(*arguments, env=self.android_files()).stdout
-        profile = json.loads(text)
+        viewer = self.begin("p.json", "adb", "--install", *ONE_AXIS, env=self.android_files())
+        self.await_line(viewer, "probing the limits")
+        self.unplug(device)
+        self.await_line(viewer, "the app went away")
+        self.plug_in(device)
+        profile, _ = self.finish(viewer)
         self.assertTrue(profile["complete"])
-        self.assertEqual(discrepancies(profile)["block_nested_structs"], "breaking")
-        self.assertNotIn(device.serial, text)
+        crashes = [d["name"] for d in profile["discrepancies"] if "crashed" in d["detail"]]
+        self.assertEqual(crashes, ["block_nested_structs"])
+        self.assertEqual({x["result"] for x in profile["verified"]["limits"].values()}, {"works"})
+        self.assertNotIn(device.serial, json.dumps(profile))
 
 
 class Command(ProbeCase):

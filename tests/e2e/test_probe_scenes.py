@@ -13,7 +13,7 @@ BACKGROUND = (18, 19, 26)
 
 class Axes(test_corpus.CorpusCase):
     def layers(self, picture: test_corpus.Picture, step: float) -> Counter:
-        """How many pixels were drawn how often, where each draw adds `step` to the three channels."""
+        """How many pixels were drawn how often, if a draw adds `step` to the channels' sum."""
         return Counter(round((sum(pixel) - sum(BACKGROUND)) / step) for pixel in picture.pixels)
 
     def test_triangles_do_not_cover_each_other_and_overdraw_adds_up(self) -> None:
@@ -67,7 +67,8 @@ class Axes(test_corpus.CorpusCase):
 
 
 class OnDemand(test_corpus.CorpusCase):
-    def test_tours_and_suites_run_them_only_when_named(self) -> None:
+    def test_a_suite_leaves_them_out_and_they_run_when_named(self) -> None:
+        # test_scenes.py has the tour.
         self.environment["LIBGL_ALWAYS_SOFTWARE"] = "1"
         listed = [row.split()[0] for row in self.run_program(SCENES, "--list").stdout.splitlines()]
         self.assertLess(set(AXES), set(listed))
@@ -78,12 +79,7 @@ class OnDemand(test_corpus.CorpusCase):
             results = json.loads(self.viewer(*arguments).stdout)["results"]
             return [result["scene"] for result in results]
 
-        def toured(*arguments: object) -> list[str]:
-            path = self.viewer(*light, *arguments).stdout.split("saved ")[1].strip()
-            return scenes_of("show", "--json", path)
-
-        everyday = listed[: listed.index("hitch") + 1]
-        self.assertEqual(scenes_of(*suite), everyday)
+        self.assertEqual(scenes_of(*suite), listed[: listed.index("hitch") + 1])
         self.assertEqual(scenes_of(*suite, "--scene", ",".join(AXES)), AXES)
-        self.assertEqual(toured(), everyday)
-        self.assertEqual(toured("--scene", "probe_alu"), ["probe_alu"])
+        saved = self.viewer(*light, "--scene", "probe_alu").stdout.split("saved ")[1].strip()
+        self.assertEqual(scenes_of("show", "--json", saved), ["probe_alu"])

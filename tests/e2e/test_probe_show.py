@@ -76,7 +76,7 @@ class Several(ShowCase):
             samples = [abs(factor) * ns for ns in (1e7, 1e7, 2e7 if factor < 0 else 1e7)]
             halves = [abs(factor) * 5e6]
             axes[axis] = stored | {"work": 1e4, "samples_ns": samples, "half_samples_ns": halves}
-        return self.changed(name, {"verified/axes": axes} | changes)
+        return self.changed(name, {"verified/axes": axes, "config/tag": None} | changes)
 
     def test_axes_go_by_spread_and_unreliable_figures_stay_out_of_it(self) -> None:
         files = (

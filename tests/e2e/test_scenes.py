@@ -39,6 +39,8 @@ class Scenes(MesaCase):
             self.assertGreater(result["zones_ms"]["submit"]["p50"], 0)
             # The clock never lets frames come early, however busy the machine.
             self.assertLess(result["fps"], 62)
+        self.assertIn("probe_fill", [scene["name"] for scene in listed])
+        self.assertNotIn("probe_", out)
 
     def test_load_scales_the_work(self) -> None:
         for scene, draw_calls in (("quads_10k", 10000), ("fill_blend", 8)):

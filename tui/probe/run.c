@@ -213,10 +213,13 @@ static void fail_case_by_crash(struct probe *probe)
     fail_case(probe, OUTCOME_CRASHED, detail);
 }
 
-/* If the app is the same process still, it may have been the connection that failed. */
+/* It may have been the connection that failed, if the app is the same process still. Over adb and
+ * ssh there is no telling, since a restart ends an app that had survived. */
 static void resume(struct probe *probe, bool is_same_run)
 {
-    bool tries_again = probe->case_has_failed && is_same_run && !probe->case_is_retried;
+    enum target_kind kind = probe->options.target.kind;
+    bool is_in_doubt = is_same_run || kind == TARGET_ADB || kind == TARGET_SSH;
+    bool tries_again = probe->case_has_failed && is_in_doubt && !probe->case_is_retried;
     bool moves_on = probe->case_has_failed && !tries_again;
     probe->case_has_failed = false;
     probe->case_is_retried |= tries_again;
