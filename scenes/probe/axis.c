@@ -3,6 +3,7 @@
 #include "probe/axis.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "picture.h"
 #include "probe/cases.h"
@@ -99,6 +100,30 @@ static uint32_t find_repetitions(const struct axis *axis, double wanted_ns, int6
     return repetitions;
 }
 
+/* A GPU may take a while to reach its working clock, so new samples push out the oldest. */
+static void add_sample(const struct axis *axis, struct timing *timing)
+{
+    if (timing->sample_count == MOST_SAMPLES) {
+        size_t bytes = --timing->sample_count * sizeof timing->samples_ns[0];
+        memmove(timing->samples_ns, timing->samples_ns + 1, bytes);
+        memmove(timing->half_samples_ns, timing->half_samples_ns + 1, bytes);
+    }
+    timing->half_samples_ns[timing->sample_count] = time_once_ns(axis, timing->repetitions / 2);
+    timing->samples_ns[timing->sample_count++] = time_once_ns(axis, timing->repetitions);
+}
+
+/* Whether there is a full set of samples, and none is a quarter longer than another. */
+static bool is_steady(const struct timing *timing)
+{
+    for (size_t i = 0; i < timing->sample_count; i++) {
+        for (size_t other = 0; other < timing->sample_count; other++) {
+            if (4 * timing->samples_ns[i] > 5 * timing->samples_ns[other])
+                return false;
+        }
+    }
+    return timing->sample_count == MOST_SAMPLES;
+}
+
 static void take_samples(const struct axis *axis, double budget_ns, struct timing *timing)
 {
     timing->tick_ns = measure_tick_ns();
@@ -109,10 +134,10 @@ static void take_samples(const struct axis *axis, double budget_ns, struct timin
     if (ticks_ns > wanted_ns)
         wanted_ns = ticks_ns < budget_ns / 9 ? ticks_ns : budget_ns / 9;
     timing->repetitions = find_repetitions(axis, wanted_ns, begin_ns + (int64_t)(budget_ns / 2));
-    while (timing->sample_count < FEWEST_SAMPLES ||
-           (timing->sample_count < MOST_SAMPLES && (double)(lab_now_ns() - begin_ns) < budget_ns)) {
-        timing->half_samples_ns[timing->sample_count] = time_once_ns(axis, timing->repetitions / 2);
-        timing->samples_ns[timing->sample_count++] = time_once_ns(axis, timing->repetitions);
+    for (size_t taken = 0; taken < 2 * MOST_SAMPLES && !is_steady(timing); taken++) {
+        if (taken >= FEWEST_SAMPLES && (double)(lab_now_ns() - begin_ns) >= budget_ns)
+            break;
+        add_sample(axis, timing);
     }
 }
 

@@ -30,6 +30,7 @@ struct format_rule {
     const char *uses[USE_COUNT];
 };
 
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): rules are joined from the macros above */
 /* clang-format off */
 static const struct format_rule format_rules[] = {
     /*                           create                       sample, render, blend, image, msaa */
@@ -88,6 +89,7 @@ static const struct format_rule format_rules[] = {
     {"BC6H BC7*",               {"EXT_texture_compression_bptc", SAMPLED_ONLY}},
 };
 /* clang-format on */
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 
 /* GLSL ES 1.00 may refuse all but the simplest loops and indices, and highp in fragments. */
 static const char *const shader_rules[][2] = {
