@@ -144,11 +144,24 @@ class Mesa(ProbeCase):
 
 
 class FaultyDriver(ProbeCase):
-    def test_every_lie_is_found_and_nothing_else(self) -> None:
+    def test_every_fault_is_found_and_nothing_else(self) -> None:
+        # Side by side, since each spends most of its time waiting.
         lies = "small_textures bad_codecs fake_msaa no_float_blend bad_compiler drop_triangles"
-        env = {"FAULTS": f"{lies} coarse_clock"}
-        viewer = self.begin("p.json", "local", "--scene", "probe_fill,probe_triangles", env=env)
-        profile, printed = self.finish(viewer)
+        crashes = "crash_in_msaa crash_in_compiler crash_once reset_in_bc4"
+        runs = {
+            self.check_lies: (f"{lies} coarse_clock", "--scene", "probe_fill,probe_triangles"),
+            self.check_crashes: (crashes, *ONE_AXIS),
+            self.check_hang: ("hang_in_arrays", *ONE_AXIS, "--timeout", 24),
+        }
+        viewers = {
+            check: self.begin(check.__name__, "local", *options, env={"FAULTS": faults})
+            for check, (faults, *options) in runs.items()
+        }
+        for check, viewer in viewers.items():
+            with self.subTest(check.__name__):
+                check(*self.finish(viewer))
+
+    def check_lies(self, profile: Json, printed: str) -> None:
         self.assertEqual(
             discrepancies(profile),
             {
@@ -175,13 +188,7 @@ class FaultyDriver(ProbeCase):
         self.assertEqual((fill["tick_ns"], fill["doubt"]), (20_000_000, "too few ticks"))
         self.assertRegex(printed, r"fill rate +[\d.]+ [kMG] +pixels .* unreliable")
 
-    def test_crashes_and_hangs_are_findings_and_the_rest_still_runs(self) -> None:
-        crashes = {"FAULTS": "crash_in_msaa crash_in_compiler crash_once reset_in_bc4"}
-        crashing = self.begin("crash.json", "local", *ONE_AXIS, env=crashes)
-        hanging = self.begin(
-            "hang.json", "local", *ONE_AXIS, "--timeout", 24, env={"FAULTS": "hang_in_arrays"}
-        )
-        profile, printed = self.finish(crashing)
+    def check_crashes(self, profile: Json, printed: str) -> None:
         self.assertTrue(profile["complete"])
         self.assertEqual(
             discrepancies(profile),
@@ -200,7 +207,8 @@ class FaultyDriver(ProbeCase):
         self.assertNotIn("someone", json.dumps(profile))
         self.assertNotIn("\033", printed)
 
-        profile, _ = self.finish(hanging)
+    def check_hang(self, profile: Json, printed: str) -> None:
+        self.assertIn("Starting the scenes again", printed)
         self.assertEqual(discrepancies(profile), {"array_layers": "breaking"})
         self.assertRegex(profile["verified"]["limits"]["array_layers"]["result"], "^hung: no ans")
         self.assertEqual(working_uses(profile, "RGB10_A2UI"), "create sample render image msaa")

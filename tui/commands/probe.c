@@ -1,10 +1,8 @@
-#include "artifacts/file.h"
 #include "commands/commands.h"
 #include "probe/run.h"
 
 static enum exit_status run(const struct options *options)
 {
-    char problem[PROBLEM_SIZE];
     if (options->target.kind == TARGET_FILE)
         return command_misused(&probe_command,
                                "a file cannot be probed; 'framemon show FILE' prints a profile");
@@ -12,10 +10,7 @@ static enum exit_status run(const struct options *options)
         return command_misused(&probe_command,
                                "the probe runs in framemon's own scenes, not in another program; "
                                "name only the device, such as local or adb");
-    if (file_can_write(options->output, problem))
-        return probe_run(options);
-    fprintf(stderr, "framemon: %s\n", problem);
-    return EXIT_FAILED;
+    return command_can_save(options) ? probe_run(options) : EXIT_FAILED;
 }
 
 const struct command probe_command = {
