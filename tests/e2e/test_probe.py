@@ -276,7 +276,7 @@ class OverAdb(AdbCase, ProbeCase):
 class Command(ProbeCase):
     def test_the_bar_and_the_time_limit(self) -> None:
         terminal = Terminal(self, env=self.environment | SOFTPIPE)
-        terminal.watch("probe", "local", "--seconds", 2, "--timeout", 3 * PATIENCE_SECONDS)
+        terminal.watch("probe", "local", "--seconds", 3, "--timeout", 3 * PATIENCE_SECONDS)
         terminal.expect(r"^\[#*\.+\] +\d+% (axes|limits|shaders|formats) \w+$")
         self.assertEqual(terminal.exit_status(), 0)
         self.assertNotRegex(terminal.screen(), r"\[#*\.*\]")
