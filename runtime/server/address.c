@@ -89,11 +89,24 @@ static void switch_on(int fd, int level, int option)
     setsockopt(fd, level, option, &on, sizeof on);
 }
 
+/* A laptop that goes to sleep closes nothing. TCP would keep its place, its lock and the timing of
+ * frames for a quarter of an hour. */
+static void limit_patience(int fd)
+{
+#ifdef TCP_USER_TIMEOUT
+    const unsigned patience_ms = 30000;
+    setsockopt(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, &patience_ms, sizeof patience_ms);
+#endif
+    (void)fd;
+}
+
+/* TCP's options fail harmlessly on a unix socket. */
 static int prepared(int fd)
 {
     if (fd >= 0) {
         fm_fd_prepare(fd);
-        switch_on(fd, IPPROTO_TCP, TCP_NODELAY); /* fails harmlessly on a unix socket */
+        switch_on(fd, IPPROTO_TCP, TCP_NODELAY);
+        limit_patience(fd);
     }
     return fd;
 }

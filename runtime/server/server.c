@@ -14,6 +14,8 @@ enum { BATCH_PERIOD_MS = 8 };
 #define QUIET_BEFORE_PING_NS (5 * FM_SECOND)
 #define DRAIN_LIMIT_NS (190 * FM_MS)
 
+static const char full_text[] = "the app has 8 viewers already; close one of them";
+
 static struct fm_viewer *add_viewer(struct fm_server *server, int fd)
 {
     for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
@@ -21,6 +23,38 @@ static struct fm_viewer *add_viewer(struct fm_server *server, int fd)
             return server->viewers[i] = fm_viewer_create(fd, ++server->last_viewer_id);
     }
     return NULL;
+}
+
+static void remove_viewer(struct fm_server *server, size_t index)
+{
+    struct fm_viewer *viewer = server->viewers[index];
+    if (server->controller == viewer->id)
+        server->controller = 0;
+    server->viewers[index] = NULL; /* first, as a child forked now reads this table */
+    fm_viewer_destroy(viewer);
+}
+
+/* When every place is taken, the peer that has waited longest without a handshake gives way. Or
+ * else eight that say nothing, and need no token for that, would keep every viewer out. */
+static void make_room(struct fm_server *server)
+{
+    size_t longest = FM_MAX_VIEWERS;
+    for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
+        const struct fm_viewer *viewer = server->viewers[i];
+        if (!viewer)
+            return;
+        if (viewer->broken) {
+            remove_viewer(server, i);
+            return;
+        }
+        if (!viewer->greeted &&
+            (longest == FM_MAX_VIEWERS || viewer->heard_ns < server->viewers[longest]->heard_ns))
+            longest = i;
+    }
+    if (longest < FM_MAX_VIEWERS) {
+        fm_refuse(server->viewers[longest]->fd, "full", full_text);
+        remove_viewer(server, longest);
+    }
 }
 
 static void accept_viewer(struct fm_server *server)
@@ -32,12 +66,14 @@ static void accept_viewer(struct fm_server *server)
             fm_sleep_ns(BATCH_PERIOD_MS * FM_MS);
         return;
     }
-    if (server->address.socket.any.sa_family == AF_UNIX && !fm_peer_is_trusted(fd))
+    if (server->address.socket.any.sa_family == AF_UNIX && !fm_peer_is_trusted(fd)) {
         fm_refuse(fd, "user", "the app belongs to another user; run framemon as that user");
-    else if (add_viewer(server, fd))
-        return;
-    else
-        fm_refuse(fd, "full", "the app has 8 viewers already; close one of them");
+    } else {
+        make_room(server);
+        if (add_viewer(server, fd))
+            return;
+        fm_refuse(fd, "full", full_text);
+    }
     fm_fd_close(&fd);
 }
 
@@ -53,15 +89,6 @@ static void mind_silence(struct fm_server *server, struct fm_viewer *viewer)
         fm_encode_id(&viewer->output, "ping", time_us, time_us);
         viewer->heard_ns = now_ns;
     }
-}
-
-static void remove_viewer(struct fm_server *server, size_t index)
-{
-    struct fm_viewer *viewer = server->viewers[index];
-    if (server->controller == viewer->id)
-        server->controller = 0;
-    server->viewers[index] = NULL; /* first, as a child forked now reads this table */
-    fm_viewer_destroy(viewer);
 }
 
 /* Returns whether anything is still waiting to be sent. */
