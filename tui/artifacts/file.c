@@ -11,6 +11,8 @@
 
 #include "text.h"
 
+#define HIDDEN_STEM ".framemon-"
+
 static bool cannot_write(const char *path, int cause, char problem[PROBLEM_SIZE])
 {
     char shown[256];
@@ -51,23 +53,108 @@ void file_folder(const char *path, char folder[PATH_SIZE])
     snprintf(folder, PATH_SIZE, "%s", dirname(copy));
 }
 
-static int write_temporary(const char *folder, const char *bytes, size_t size,
-                           char temporary[PATH_SIZE])
+/* A whole file that is not yet in its place. Where the system allows, it has no name until then, so
+ * that a kill leaves nothing behind. */
+struct draft {
+    int fd;
+    bool is_nameless;
+    char path[PATH_SIZE]; /* by which to link it */
+};
+
+static bool open_nameless(struct draft *draft, const char *folder)
 {
-    snprintf(temporary, PATH_SIZE, "%s/.framemon-XXXXXX", folder);
-    int fd = mkstemp(temporary);
-    if (fd < 0)
-        return errno;
+#ifdef O_TMPFILE
+    draft->fd = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    TEXT_SET(draft->path, "/proc/self/fd/%d", draft->fd);
+    if (draft->fd >= 0 && access(draft->path, F_OK) == 0)
+        return true;
+    if (draft->fd >= 0)
+        close(draft->fd);
+#endif
+    (void)draft, (void)folder;
+    return false;
+}
+
+static void open_hidden(struct draft *draft, const char *folder)
+{
     mode_t mask = umask(0);
     umask(mask);
-    fchmod(fd, 0666 & ~mask);
-    int cause = write_all(fd, bytes, size);
-    if (cause == 0 && fsync(fd) != 0 && errno != EINVAL)
-        cause = errno;
-    if (close(fd) != 0 && cause == 0)
+    TEXT_SET(draft->path, "%s/" HIDDEN_STEM "XXXXXX", folder);
+    draft->fd = mkstemp(draft->path);
+    if (draft->fd >= 0)
+        fchmod(draft->fd, 0666 & ~mask);
+}
+
+static void draft_close(const struct draft *draft)
+{
+    close(draft->fd);
+    if (!draft->is_nameless)
+        unlink(draft->path);
+}
+
+/* The caller closes it, unless this fails. */
+static int draft_write(struct draft *draft, const char *folder, const char *bytes, size_t size)
+{
+    draft->is_nameless = open_nameless(draft, folder);
+    if (!draft->is_nameless)
+        open_hidden(draft, folder);
+    if (draft->fd < 0)
+        return errno;
+    int cause = write_all(draft->fd, bytes, size);
+    if (cause == 0 && fsync(draft->fd) != 0 && errno != EINVAL)
         cause = errno;
     if (cause != 0)
-        unlink(temporary);
+        draft_close(draft);
+    return cause;
+}
+
+/* EEXIST when the name is taken. */
+static int draft_link(const struct draft *draft, const char *path)
+{
+    if (linkat(AT_FDCWD, draft->path, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0)
+        return 0;
+    if (errno == EEXIST || draft->is_nameless)
+        return errno;
+    /* Some file systems have no hard links. There the name is reserved first. */
+    int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd < 0)
+        return errno;
+    close(fd);
+    return rename(draft->path, path) == 0 ? 0 : errno;
+}
+
+/* Links it as STEM, or STEM-2 and so on, with the extension. */
+static int draft_link_anew(const struct draft *draft, const char *stem, const char *extension,
+                           char path[PATH_SIZE])
+{
+    const int most_tries = 10000;
+    int cause = EEXIST;
+    for (int attempt = 1; cause == EEXIST && attempt <= most_tries; attempt++) {
+        snprintf(path, PATH_SIZE, "%s", stem);
+        if (attempt > 1)
+            text_append(path, PATH_SIZE, "-%d", attempt);
+        text_append(path, PATH_SIZE, "%s", extension);
+        cause = draft_link(draft, path);
+    }
+    return cause;
+}
+
+/* Only a rename replaces a file in one step, and that takes a name. */
+static int draft_replace(const struct draft *draft, const char *folder, const char *path)
+{
+    char stem[PATH_SIZE];
+    char hidden[PATH_SIZE];
+    if (!draft->is_nameless)
+        return rename(draft->path, path) == 0 ? 0 : errno;
+    int cause = draft_link(draft, path);
+    if (cause != EEXIST)
+        return cause;
+    TEXT_SET(stem, "%s/" HIDDEN_STEM "%d", folder, (int)getpid());
+    cause = draft_link_anew(draft, stem, "", hidden);
+    if (cause == 0 && rename(hidden, path) != 0) {
+        cause = errno;
+        unlink(hidden);
+    }
     return cause;
 }
 
@@ -85,14 +172,14 @@ static int write_in_place(const char *path, const char *bytes, size_t size)
 static int replace(const char *path, const char *bytes, size_t size)
 {
     char folder[PATH_SIZE];
-    char temporary[PATH_SIZE];
+    struct draft draft;
     char *linked = realpath(path, NULL); /* a symbolic link stays, and its file is replaced */
     const char *target = linked ? linked : path;
     file_folder(target, folder);
-    int cause = write_temporary(folder, bytes, size, temporary);
-    if (cause == 0 && rename(temporary, target) != 0) {
-        cause = errno;
-        unlink(temporary);
+    int cause = draft_write(&draft, folder, bytes, size);
+    if (cause == 0) {
+        cause = draft_replace(&draft, folder, target);
+        draft_close(&draft);
     }
     free(linked);
     return cause;
@@ -118,37 +205,19 @@ bool file_write(const char *path, const void *bytes, size_t size, char problem[P
     return cause == 0 || cannot_write(path, cause, problem);
 }
 
-static int rename_without_replacing(const char *from, const char *to)
-{
-    if (link(from, to) == 0)
-        return 0;
-    /* Some file systems have no hard links. There the name is reserved first. */
-    int fd = errno == EEXIST ? -1 : open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (fd < 0)
-        return errno;
-    close(fd);
-    return rename(from, to) == 0 ? 0 : errno;
-}
-
 bool file_write_new(const char *stem, const char *extension, const char *text, char path[PATH_SIZE],
                     char problem[PROBLEM_SIZE])
 {
-    const int most_tries = 10000;
-    char temporary[PATH_SIZE];
+    struct draft draft;
+    char placed_stem[PATH_SIZE];
     int cause = mkdir(ARTIFACTS_FOLDER, 0777) == 0 || errno == EEXIST ? 0 : errno;
     if (cause == 0)
-        cause = write_temporary(ARTIFACTS_FOLDER, text, strlen(text), temporary);
+        cause = draft_write(&draft, ARTIFACTS_FOLDER, text, strlen(text));
     if (cause != 0)
         return cannot_write(ARTIFACTS_FOLDER "/", cause, problem);
-    cause = EEXIST;
-    for (int attempt = 1; cause == EEXIST && attempt <= most_tries; attempt++) {
-        snprintf(path, PATH_SIZE, ARTIFACTS_FOLDER "/%s", stem);
-        if (attempt > 1)
-            text_append(path, PATH_SIZE, "-%d", attempt);
-        text_append(path, PATH_SIZE, "%s", extension);
-        cause = rename_without_replacing(temporary, path);
-    }
-    unlink(temporary);
+    TEXT_SET(placed_stem, ARTIFACTS_FOLDER "/%s", stem);
+    cause = draft_link_anew(&draft, placed_stem, extension, path);
+    draft_close(&draft);
     return cause == 0 || cannot_write(path, cause, problem);
 }
 
