@@ -10,8 +10,15 @@
 #include "recording/recording.h"
 #include "text.h"
 
-#define NUMBER(object, key) json_number(json_member(object, key))
+#define NUMBER(object, key) figure_of(json_member(object, key))
 #define IS_TRUE(object, key) cJSON_IsTrue(json_member(object, key))
+
+/* NAN also for what no device measures, and whose sums and ratios would be infinite. */
+static double figure_of(const cJSON *item)
+{
+    double number = json_number(item);
+    return number == 0 || (fabs(number) >= 1e-12 && fabs(number) < 1e15) ? number : (double)NAN;
+}
 
 static struct distribution read_distribution(const cJSON *figures, int64_t frames)
 {
@@ -26,9 +33,10 @@ static struct distribution read_distribution(const cJSON *figures, int64_t frame
     return values;
 }
 
+/* Up to the longest time that a timeline holds, so that whatever was saved opens. */
 static int64_t to_ns(double milliseconds)
 {
-    return milliseconds >= 0 && milliseconds < 1e9 ? llround(milliseconds * 1e6) : UNKNOWN;
+    return milliseconds >= 0 && milliseconds <= 2e12 ? llround(milliseconds * 1e6) : UNKNOWN;
 }
 
 static struct device_state read_device_state(const cJSON *figures)
@@ -37,7 +45,7 @@ static struct device_state read_device_state(const cJSON *figures)
     JSON_TEXT(state.governor, figures, "governor");
     for (size_t i = 0; i < DEVICE_FIGURE_COUNT; i++) {
         const cJSON *figure = json_member(figures, device_figures[i].artifact_key);
-        state.figures[i] = cJSON_IsBool(figure) ? cJSON_IsTrue(figure) : json_number(figure);
+        state.figures[i] = cJSON_IsBool(figure) ? cJSON_IsTrue(figure) : figure_of(figure);
     }
     return state;
 }
@@ -97,14 +105,16 @@ static bool is_sound(const cJSON *figures)
 {
     static const char *const keys[] = {"p50", "p95", "p99", "max"};
     for (size_t i = 0; figures && !cJSON_IsNull(figures) && i < COUNT_OF(keys); i++) {
-        if ((i == 0 || json_member(figures, keys[i])) && to_ns(NUMBER(figures, keys[i])) == UNKNOWN)
+        const cJSON *time = json_member(figures, keys[i]);
+        if ((i == 0 || (time && !cJSON_IsNull(time))) && to_ns(figure_of(time)) == UNKNOWN)
             return false;
     }
     return true;
 }
 
 /* Returns NULL, or the key that is missing or wrong. */
-static const char *read_summary(const cJSON *object, struct summary *summary)
+static const char *read_summary(const cJSON *object, const struct frame_state *state,
+                                struct summary *summary)
 {
     static const char *const keys[METRIC_COUNT] = {"interval_ms", "cpu_ms", "gpu_ms"};
     int64_t frames = summary->frames = JSON_WHOLE(object, "frames", 1);
@@ -122,6 +132,8 @@ static const char *read_summary(const cJSON *object, struct summary *summary)
     summary->fps = NUMBER(object, "fps");
     summary->low_1pct_fps = NUMBER(object, "low_1pct_fps");
     summary->budget_ms = NUMBER(object, "budget_ms");
+    if (to_ns(summary->budget_ms) <= 0)
+        summary->budget_ms = to_ms(state_budget_ns(state, 0));
     summary->gpu_share = (double)summary->metrics[METRIC_GPU].count / (double)frames;
     summary->last_missed = -1;
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
@@ -156,7 +168,7 @@ static const char *read_run(const cJSON *object, const struct measurement *measu
         json_member(object, "held_load") ? fmax(NUMBER(object, "held_load"), 0) : (double)NAN;
     read_details(json_member(object, "zones_ms"), 0, MAX_ZONES, &run->result);
     read_details(json_member(object, "counters"), MAX_ZONES, MAX_DETAILS, &run->result);
-    return read_summary(object, &run->result.summary);
+    return read_summary(object, &run->result.state, &run->result.summary);
 }
 
 static const char *read_series(const cJSON *object, struct measurement *measurement)
