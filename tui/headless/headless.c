@@ -9,6 +9,9 @@
 
 enum { TICK_MS = 20, LINE_MS = 1000, PATIENCE_BEFORE_TELLING_MS = 1000 };
 
+/* A longer time between two ticks means that the viewer was stopped, or its machine asleep. */
+enum { LONGEST_TICK_MS = 1000 };
+
 void headless_show_progress(struct headless *headless, const char *line)
 {
     headless->shows_progress = isatty(STDERR_FILENO);
@@ -113,9 +116,19 @@ static void mind_the_wait(struct headless *headless)
     }
 }
 
+/* The app is not to blame for frames that nobody was there to take. */
+static void forgive_own_absence(struct headless *headless)
+{
+    uint64_t now_ms = uv_now(&headless->loop.uv);
+    if (now_ms - headless->ticked_ms > LONGEST_TICK_MS)
+        headless->frame_seen_ms = now_ms;
+    headless->ticked_ms = now_ms;
+}
+
 static void on_tick(void *user)
 {
     struct headless *headless = user;
+    forgive_own_absence(headless);
     headless->hooks->on_tick(headless);
     if (!headless->loop.stopped)
         mind_the_wait(headless);
@@ -139,7 +152,7 @@ enum exit_status headless_run_through_failures(struct headless *headless,
         (struct headless){.hooks = hooks, .on_app_failure = on_app_failure, .status = EXIT_FAILED};
     if (!loop_open(&headless->loop, TICK_MS, on_tick, on_signal, headless))
         return EXIT_FAILED;
-    headless->frame_seen_ms = uv_now(&headless->loop.uv);
+    headless->frame_seen_ms = headless->ticked_ms = uv_now(&headless->loop.uv);
     headless->next_line_ms = headless->frame_seen_ms + LINE_MS;
     if (!session_open(&headless->session, &headless->loop.uv, options, capacity, warm_up, &events,
                       headless))

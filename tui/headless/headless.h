@@ -29,6 +29,7 @@ struct headless {
     enum exit_status status;
     int64_t frames_seen;
     uint64_t frame_seen_ms;
+    uint64_t ticked_ms;
     uint64_t next_line_ms;
     int64_t line_first; /* the first frame of the next line */
     bool complained;
