@@ -1,0 +1,42 @@
+/* An artifact of any kind, from the file to what `show` prints of it, alone and beside itself. */
+#include <string.h>
+
+#include "artifacts/artifact.h"
+#include "json.h"
+#include "latency/report.h"
+#include "probe/report.h"
+#include "support/fuzz.h"
+
+static void report(const struct artifact *artifact)
+{
+    const struct artifact both[] = {*artifact, *artifact};
+    const char *kind = cJSON_GetStringValue(json_member(artifact->json, "kind"));
+    bool is_profile = strcmp(kind, "profile") == 0;
+    struct printout printout;
+    printout_begin(&printout);
+    const struct page pages[] = {{printout.out, 80, false}, {printout.out, 0, true}};
+    for (size_t i = 0; i < 2 * COUNT_OF(pages); i++) {
+        char problem[PROBLEM_SIZE];
+        if (!(is_profile ? probe_report : latency_report)(&pages[i / 2], both, 1 + i % 2, problem))
+            require_plain_text(problem);
+    }
+    printout_check(&printout);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char problem[PROBLEM_SIZE];
+    cJSON *json = NULL;
+    fuzz_take_input(data, size);
+    struct measurement *measurement =
+        artifact_load_any(fuzz_file_of(data, size), 0, &json, problem);
+    if (!measurement)
+        require_plain_text(problem);
+    else if (json)
+        report(&(struct artifact){measurement, json});
+    else
+        fuzz_measurement(measurement);
+    measurement_destroy(measurement);
+    cJSON_Delete(json);
+    return 0;
+}

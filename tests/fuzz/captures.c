@@ -1,0 +1,17 @@
+/* Other tools' captures, from the file to its figures, exports and screen. */
+#include "support/fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    char problem[PROBLEM_SIZE];
+    struct recording recording;
+    fuzz_take_input(data, size);
+    if (!recording_load(fuzz_file_of(data, size), LIVE_WARM_UP, &recording, NULL, problem)) {
+        require_plain_text(problem);
+        return 0;
+    }
+    fuzz_recording(&recording);
+    fuzz_screen(recording.timeline, size);
+    timeline_destroy(recording.timeline);
+    return 0;
+}

@@ -1,0 +1,157 @@
+#include <locale.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "artifacts/artifact.h"
+#include "export/export.h"
+#include "fuzz.h"
+#include "headless/report.h"
+#include "screen/screen.h"
+#include "show/show.h"
+
+/* What framemon has saved, it must open again. For the caller to destroy. */
+static struct measurement *save_and_load(const struct measurement *measurement)
+{
+    char problem[PROBLEM_SIZE];
+    cJSON *json = artifact_of(measurement);
+    char *text = cJSON_PrintUnformatted(json);
+    REQUIRE(text);
+    require_plain_text(text);
+    struct measurement *loaded = artifact_load(fuzz_file_of(text, strlen(text)), 0, problem);
+    if (!loaded)
+        fuzz_fail(problem, text);
+    cJSON_free(text);
+    cJSON_Delete(json);
+    REQUIRE(loaded->series_count == measurement->series_count);
+    for (size_t i = 0; i < loaded->series_count; i++) {
+        const struct summary *before = &measurement->series[i].figures.summary;
+        const struct summary *after = &loaded->series[i].figures.summary;
+        REQUIRE(after->frames == before->frames && after->missed == before->missed);
+    }
+    return loaded;
+}
+
+void fuzz_measurement(struct measurement *measurement)
+{
+    struct measurement *both[] = {measurement, save_and_load(measurement)};
+    struct printout printout;
+    printout_begin(&printout);
+    show_comparison(&(struct page){printout.out, 0, true}, both, 1);
+    show_comparison(&(struct page){printout.out, NARROWEST_PAGE, false}, both, 1);
+    show_comparison(&(struct page){printout.out, 80, false}, both, 2);
+    report_results(printout.out, measurement, &(struct baseline){0});
+    printout_check(&printout);
+    measurement_destroy(both[1]);
+}
+
+static int64_t count_drawn(const struct timeline *timeline)
+{
+    int64_t count = 0;
+    for (int64_t index = 0; index < timeline->count; index++)
+        count += timeline_frame(timeline, index)->kind == FRAME_DRAWN;
+    return count;
+}
+
+static void rewrite(const struct recording *recording)
+{
+    char problem[PROBLEM_SIZE];
+    struct recording again;
+    struct printout printout;
+    printout_begin(&printout);
+    REQUIRE(recording_write(printout.out, recording->timeline, &recording->label));
+    printout_end(&printout);
+    require_plain_text(printout.text);
+    if (!recording_load(fuzz_file_of(printout.text, printout.size), LIVE_WARM_UP, &again, NULL,
+                        problem))
+        fuzz_fail(problem, printout.text);
+    if (again.flaw[0] || count_drawn(again.timeline) != count_drawn(recording->timeline))
+        fuzz_fail("the frames do not come back", printout.text);
+    timeline_destroy(again.timeline);
+    free(printout.text);
+}
+
+static void export_all(const struct timeline *timeline)
+{
+    struct printout printout;
+    printout_begin(&printout);
+    REQUIRE(export_trace(printout.out, timeline, 0));
+    REQUIRE(fflush(printout.out) == 0);
+    cJSON *trace = cJSON_Parse(printout.text);
+    if (!trace)
+        fuzz_fail("the trace is not JSON", printout.text);
+    cJSON_Delete(trace);
+    REQUIRE(export_csv(printout.out, timeline, 0) && export_svg(printout.out, timeline, 0));
+    show_drift(&(struct page){printout.out, 80, false}, timeline, 0, 100000);
+    printout_end(&printout);
+    for (char *ending = printout.text; (ending = strstr(ending, "\r\n"));) /* as CSV has them */
+        *ending = ' ';
+    require_plain_text(printout.text);
+    free(printout.text);
+}
+
+void fuzz_recording(const struct recording *recording)
+{
+    char problem[PROBLEM_SIZE];
+    struct measurement *measurement =
+        recording_measure(recording, (struct recording_cut){0}, problem);
+    require_plain_text(measurement ? recording->flaw : problem);
+    if (measurement)
+        fuzz_measurement(measurement);
+    measurement_destroy(measurement);
+    export_all(recording->timeline);
+    rewrite(recording);
+}
+
+static void require_plain_grid(struct grid *grid)
+{
+    struct printout printout;
+    printout_begin(&printout);
+    for (int y = 0; y < grid->height; y++) {
+        for (int x = 0; x < grid->width; x++) {
+            char bytes[4];
+            uint32_t glyph = grid_cell(grid, x, y)->glyph;
+            REQUIRE(glyph != '\n' && glyph != '\t');
+            fwrite(bytes, 1, glyph ? text_put_character(bytes, glyph) : 0, printout.out);
+        }
+        fputc('\n', printout.out);
+    }
+    printout_check(&printout);
+}
+
+/* Takes the next of `count` options from a number that stands for several choices. */
+static int choose(size_t *choice, int count)
+{
+    int chosen = (int)(*choice % (size_t)count);
+    *choice /= (size_t)count;
+    return chosen;
+}
+
+void fuzz_screen(const struct timeline *timeline, size_t choice)
+{
+    static const struct link_status live = {.phase = LINK_LIVE, .round_trip_ms = 1};
+    static bool has_locale;
+    if (!has_locale) /* characters have widths only in one */
+        has_locale = setlocale(LC_CTYPE, "C.UTF-8") != NULL;
+
+    struct view view = {.kind = (enum view_kind)choose(&choice, VIEW_KIND_COUNT)};
+    view.whole_run = choose(&choice, 2);
+    if (choose(&choice, 2) && timeline->count > 0)
+        view_pause(&view, timeline);
+    view.panel = (enum panel_kind)choose(&choice, view.paused ? PANEL_OUTPUT : PANEL_FRAME);
+    struct result result;
+    result_of(timeline,
+              view.paused ? timeline_span_around(timeline, view.cursor) : timeline_window(timeline),
+              0, SUMMARY_DETAILS, &result);
+
+    struct grid grid = {.look = {true, MANY_COLOURS}};
+    bool is_small = choose(&choice, 2);
+    REQUIRE(grid_reset(&grid, is_small ? 40 : 100, is_small ? 10 : 30));
+    const struct picture picture = {.timeline = timeline,
+                                    .result = &result,
+                                    .figures_end = timeline->count,
+                                    .link = &live,
+                                    .target_label = "target"};
+    screen_draw(&grid, &picture, &view);
+    require_plain_grid(&grid);
+    grid_free(&grid);
+}
