@@ -1,0 +1,169 @@
+"""What the tests of faults share: mishaps inside a real program, and a terminal that can fail."""
+
+import ctypes
+import fcntl
+import json
+import mmap
+import os
+import re
+import signal
+import socket
+import struct
+import subprocess
+import termios
+from typing import Any, Optional
+
+from harness import (
+    BUILD,
+    PATIENCE_SECONDS,
+    VIEWER,
+    Case,
+    Environment,
+    Json,
+    process_state,
+    wait_for,
+)
+
+HOUR_NS = 3600 * 10**9
+
+
+class Mishaps(ctypes.Structure):
+    """As in tests/faults/mishaps.c. A program started with `env` follows each change at once."""
+
+    _fields_ = [
+        (name, ctypes.c_int64)
+        for name in (
+            "clock_leap_ns",
+            "clock_rate",
+            "steps_before_kill",
+            "kills_in_mid_line",
+            "has_plain_disk",
+            "heap_at_connection",
+        )
+    ]
+    env: Environment
+
+
+class BareTerminal:
+    """The viewer on a pseudo-terminal, with no shell or tmux to tidy up after it."""
+
+    def __init__(
+        self,
+        case: Case,
+        *arguments: Any,
+        sends_sighup: bool = True,
+        env: Optional[Environment] = None,
+    ):
+        self.master, self.device = os.openpty()
+        self.output = b""
+        case.addCleanup(self.hang_up)
+        case.addCleanup(os.close, self.device)
+        os.set_blocking(self.master, False)
+        fcntl.ioctl(self.device, termios.TIOCSWINSZ, struct.pack("4H", 30, 100, 0, 0))
+        self.viewer = case.start(
+            VIEWER,
+            *arguments,
+            env={"TERM": "xterm-256color"} | (env or {}),
+            stdin=self.device,
+            stdout=self.device,
+            stderr=self.device,
+            start_new_session=True,
+            preexec_fn=lambda: sends_sighup and fcntl.ioctl(0, termios.TIOCSCTTY, 0),
+        )
+
+    def text(self) -> str:
+        try:
+            self.output += os.read(self.master, 65536)
+        except BlockingIOError:
+            pass
+        return self.output.decode(errors="replace")
+
+    def expect(self, text: str) -> "BareTerminal":
+        wait_for(lambda: text in self.text(), self.text)
+        return self
+
+    def expect_count(self, pattern: str, at_least: int) -> int:
+        """Waits for a count of frames in a line of progress, and gives the latest."""
+
+        def counted() -> int:
+            count = max(map(int, re.findall(pattern, self.text())), default=0)
+            return count if count >= at_least else 0
+
+        return wait_for(counted, self.text)
+
+    def stall(self) -> None:
+        """As Ctrl-S does, or an ssh session that hangs: every write blocks."""
+        termios.tcflow(self.device, termios.TCOOFF)
+
+    def hang_up(self) -> None:
+        if self.master >= 0:
+            os.close(self.master)
+        self.master = -1
+
+
+class FaultCase(Case):
+    def mishaps(self, **settings: int) -> Mishaps:
+        path = self.folder / f".mishaps-{len(list(self.folder.glob('.mishaps-*')))}"
+        path.write_bytes(bytes(ctypes.sizeof(Mishaps)))
+        with path.open("r+b") as file:
+            mishaps = Mishaps.from_buffer(mmap.mmap(file.fileno(), 0))
+        for name, value in settings.items():
+            setattr(mishaps, name, value)
+        mishaps.env = {
+            "LD_PRELOAD": str((BUILD / "tests/libmishaps.so").resolve(strict=True)),
+            "TEST_MISHAPS": str(path),
+            "ASAN_OPTIONS": self.environment["ASAN_OPTIONS"] + ":verify_asan_link_order=0",
+            "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0",  # or freed blocks count as in use
+        }
+        return mishaps
+
+    def stop(self, process: subprocess.Popen) -> None:
+        process.send_signal(signal.SIGSTOP)
+        wait_for(lambda: process_state(process.pid) == "T")
+
+    def ending(self, process: subprocess.Popen, status: int) -> tuple[str, str]:
+        out, err = process.communicate(timeout=PATIENCE_SECONDS)
+        self.assertEqual(process.returncode, status, err)
+        return out, err
+
+    def shown(self, path: Any) -> Json:
+        return json.loads(self.viewer("show", "--json", path).stdout)
+
+    def await_size(self, name: str, size: int) -> int:
+        path = self.folder / name
+        wait_for(lambda: path.exists() and path.stat().st_size >= size)
+        return path.stat().st_size
+
+    def listen(self, kind: str = "unix") -> tuple[socket.socket, str]:
+        """Where a test plays the runtime: its socket, and that as a target."""
+        listener = socket.socket(socket.AF_UNIX if kind == "unix" else socket.AF_INET)
+        self.addCleanup(listener.close)
+        listener.settimeout(PATIENCE_SECONDS)
+        path = str(self.folder / f"peer-{listener.fileno()}")
+        listener.bind(path if kind == "unix" else ("127.0.0.1", 0))
+        listener.listen()
+        place = path if kind == "unix" else f"127.0.0.1:{listener.getsockname()[1]}"
+        return listener, f"{kind}:{place}"
+
+    def play(
+        self, lines: bytes, *arguments: Any, status: int = 0, env: Optional[Environment] = None
+    ) -> tuple[str, str]:
+        """Runs the viewer on a runtime that sends these lines, and gives what it printed."""
+        listener, target = self.listen()
+        viewer = self.start(VIEWER, *arguments, target, env=env)
+        with listener.accept()[0] as connection:
+            try:
+                connection.sendall(lines)
+            except ConnectionError:
+                pass  # it has refused them
+            return self.ending(viewer, status)
+
+
+def json_lines(*messages: Json) -> bytes:
+    return "".join(json.dumps(message) + "\n" for message in messages).encode()
+
+
+def steady_frames(count: int, state: int = 1) -> Json:
+    """At 100 fps, with 2 ms of CPU time."""
+    rows = [[number, number * 10000, 2000000] for number in range(count)]
+    return {"type": "frames", "state": state, "frames": rows}

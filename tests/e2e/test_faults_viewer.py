@@ -1,0 +1,184 @@
+"""What befalls the viewer: a kill, a stop, a terminal that stalls or hangs up, a laptop's sleep."""
+
+import json
+import os
+import shlex
+import signal
+import subprocess
+import unittest
+from pathlib import Path
+
+from harness import BUILD, PATIENCE_SECONDS, SANITIZE, VIEWER, App, Peer, wait_for
+from mishaps import HOUR_NS, BareTerminal, FaultCase
+from terminal import Terminal
+
+BRISK = {"rest_us": 200}
+
+# More than the kernel and the runtime hold for a viewer that does not read.
+BACKLOG_BYTES = int(Path("/proc/sys/net/core/wmem_default").read_text()) + 2 * 96 * 1024
+
+
+def outlast_backlog(witness: Peer) -> list[bytes]:
+    """Reads until every viewer that does not has lost frames."""
+    lines = witness.lines.readlines(BACKLOG_BYTES)
+    assert sum(map(len, lines)) >= BACKLOG_BYTES, "the app has gone"
+    return lines
+
+
+class AppGoesOn(FaultCase):
+    def start_victims(self, app: App) -> tuple[subprocess.Popen, subprocess.Popen, BareTerminal]:
+        killed, stopped = (
+            self.start(VIEWER, "record", "-o", name, app.address) for name in ("killed", "stopped")
+        )
+        stalled = BareTerminal(self, app.address).expect("live")
+        self.await_size("killed", 5000)
+        self.await_size("stopped", 5000)
+        return killed, stopped, stalled
+
+    def test_a_witness_sees_every_frame_while_others_are_killed_stopped_and_stalled(self) -> None:
+        app = self.timed_app(**BRISK)
+        killed, stopped, stalled = self.start_victims(app)
+        witness = self.connect(app.address)
+        state = witness.next_of("state")["id"]
+        killed.kill()
+        stopped.send_signal(signal.SIGSTOP)
+        stalled.stall()
+        messages = [json.loads(line) for line in outlast_backlog(witness)]
+        batches = [message for message in messages if message["type"] == "frames"]
+        numbers = [row[0] for batch in batches for row in batch.get("frames", [])]
+        self.assertEqual(numbers, list(range(numbers[0], numbers[-1] + 1)))
+        self.assertEqual({batch["state"] for batch in batches}, {state})
+
+        # The stopped one comes back to a gap, which it counts and takes for no slow frame.
+        stopped.send_signal(signal.SIGCONT)
+        result = wait_for(lambda: (now := self.shown("stopped")["results"][0])["dropped"] and now)
+        self.assertEqual((result["missed"], result["interval_ms"]["max"]), (0, 16))
+        self.assertEqual(app.finish(), 0)
+
+    @unittest.skipIf(SANITIZE, "sanitizers make system calls of their own")
+    def test_the_render_thread_neither_waits_nor_calls_the_system_meanwhile(self) -> None:
+        if self.run_program(BUILD / "tests/quiet_app", "noisy", status=None).returncode == 77:
+            self.skipTest("this kernel has no seccomp filters")
+        app = App(self.start(BUILD / "tests/quiet_app"))
+        killed, stopped, stalled = self.start_victims(app)
+        killed.kill()
+        self.stop(stopped)
+        stalled.stall()
+        witness = self.connect(app.address)
+        outlast_backlog(witness)
+        stopped.kill()
+        stalled.hang_up()
+        outlast_backlog(witness)
+        witness.send("scene stop")
+        self.assertEqual(app.finish(), 0)
+
+    def test_a_killed_suite_lets_go_of_the_app(self) -> None:
+        app = self.timed_app()
+        other = self.connect(app.address)
+        suite = self.start(VIEWER, "bench", "--scene", "double", "--frames", 100000, app.address)
+        while other.next_of("state")["scene"] != "double":
+            pass
+        self.assertIn("only watch", other.send("scene single").next_of("error")["text"])
+        suite.kill()
+        suite.wait()
+        result = self.snapshot("--scene", "single", "--frames", 10, app.address)["results"][0]
+        self.assertEqual(result["cpu_ms"]["max"], 3)
+
+
+class HangUp(FaultCase):
+    def test_the_monitor_and_the_picker_leave_with_or_without_a_signal(self) -> None:
+        address = self.timed_app().address
+        for arguments, shown in [([address], "live"), ([], "this machine")]:
+            for sends_sighup in (True, False):
+                with self.subTest(arguments=arguments, sends_sighup=sends_sighup):
+                    terminal = BareTerminal(self, *arguments, sends_sighup=sends_sighup)
+                    terminal.expect(shown).hang_up()
+                    self.assertEqual(terminal.viewer.wait(PATIENCE_SECONDS), 0)
+
+    def test_a_monitor_that_is_stuck_in_a_write_leaves_too(self) -> None:
+        app = self.timed_app(**BRISK)
+        terminal = BareTerminal(self, app.address).expect("live")
+        terminal.stall()
+        self.connect(app.address).rows("frames", 1000)
+        terminal.hang_up()
+        self.assertEqual(terminal.viewer.wait(PATIENCE_SECONDS), 0)
+
+    def test_a_snapshot_and_a_recording_keep_what_they_have(self) -> None:
+        address = self.timed_app().address
+        for command, status in [(["snapshot", "--frames", 100000], 1), (["record"], 0)]:
+            with self.subTest(command[0]):
+                terminal = BareTerminal(self, *command, "-o", command[0], address)
+                terminal.expect_count(r"(\d+)(?:/100000)? frames", 50)
+                terminal.hang_up()
+                self.assertEqual(terminal.viewer.wait(PATIENCE_SECONDS), status)
+                self.assertEqual(self.shown(command[0])["results"][0]["fps"], 62.5)
+
+    def test_a_suite_keeps_its_finished_runs(self) -> None:
+        address = self.timed_app(hang_in=2).address
+        terminal = BareTerminal(self, "bench", "--runs", 1, "--frames", 20, "-o", "b", address)
+        self.await_size("b", 1)
+        terminal.hang_up()
+        self.assertEqual(terminal.viewer.wait(PATIENCE_SECONDS), 1)
+        artifact = self.shown("b")
+        self.assertEqual([result["scene"] for result in artifact["results"]], ["single"])
+        self.assertFalse(artifact["config"]["complete"])
+
+
+class Asleep(FaultCase):
+    """The device draws on while the viewer stands still, and its clock then leaps by an hour."""
+
+    def test_a_snapshot_and_lines_go_on_and_blame_nobody(self) -> None:
+        app = self.timed_app(**BRISK)
+        laptop = self.mishaps()
+        lines = self.start(VIEWER, app.address, env=laptop.env)
+        lines.stdout.readline()
+        snapshot = BareTerminal(
+            self, "snapshot", "--frames", 10**6, "-o", "s", app.address, env=laptop.env
+        )
+        progress = r"(\d+)/1000000 frames"
+        snapshot.expect_count(progress, 1)
+        self.stop(lines)
+        self.stop(snapshot.viewer)
+        backlog = outlast_backlog(self.connect(app.address))
+        slept_frames = sum(len(json.loads(line).get("frames", [])) for line in backlog)
+        measured_frames = snapshot.expect_count(progress, 1)
+        laptop.clock_leap_ns = HOUR_NS
+        lines.send_signal(signal.SIGCONT)
+        snapshot.viewer.send_signal(signal.SIGCONT)
+
+        snapshot.expect_count(progress, measured_frames + slept_frames)
+        self.assertRegex(lines.stdout.readline(), r"62\.5 fps .* p99 16\.0 +missed 0/")
+        lines.terminate()
+        self.assertNotIn("no frame came", self.ending(lines, 0)[1])
+        snapshot.viewer.terminate()
+        snapshot.expect("saved s")
+        result = self.shown("s")["results"][0]
+        self.assertEqual((result["missed"], result["interval_ms"]["max"]), (0, 16))
+        self.assertGreater(result["dropped"], 0)
+
+    def test_the_monitor_wakes_to_a_restarted_app(self) -> None:
+        env = {"FRAMEMON_LISTEN": "unix:app.sock"}
+        app = self.timed_app(env)
+        laptop = self.mishaps()
+        terminal = Terminal(self)
+        variables = map("=".join, laptop.env.items())
+        terminal.type(shlex.join(["env", *variables, str(VIEWER), "unix:app.sock"]))
+        terminal.expect_frames()
+        viewer = terminal.viewer_pid()
+        os.kill(viewer, signal.SIGSTOP)
+        terminal.expect("Stopped")
+        self.assertEqual(app.finish(), 0)
+        self.timed_app(env, cpu_us=1000)
+        laptop.clock_leap_ns = HOUR_NS
+        terminal.type("fg")
+        terminal.expect(r"● live(.|\n)*■ interval( +14\.0){5}(.|\n)*■ cpu( +1\.00){5} +0 missed")
+        terminal.press("0")
+        terminal.expect("┊")
+        terminal.press("q")
+        self.assertEqual(terminal.exit_status(), 0)
+
+    def test_the_far_end_of_ssh_lets_go_of_a_viewer_that_fell_silent(self) -> None:
+        app = self.timed_app(paused=1)
+        relay = self.start(VIEWER, "relay", app.pid, env=self.mishaps(clock_rate=20).env)
+        self.assertEqual(relay.wait(PATIENCE_SECONDS), 3)
+        self.assertIn("fell silent", relay.stderr.read())
