@@ -1,4 +1,6 @@
 /* A runtime's bytes: live, into a small timeline and onto the screen; and as a recording. */
+#include <string.h>
+
 #include "reply.h"
 #include "support/fuzz.h"
 
@@ -37,6 +39,21 @@ static void decode(struct listener *listener, const char *bytes, size_t size, si
     require_plain_text(decoder.problem);
 }
 
+/* A space at the start of each line but the first keeps `frames` lines from their own scanner, and
+ * sends them through cJSON. */
+static uint64_t digest_by_json(const char *bytes, size_t size)
+{
+    static struct wire_decoder decoder;
+    struct listener listener = {0};
+    wire_decoder_init(&decoder, on_message, &listener);
+    for (const char *end = NULL; (end = memchr(bytes, '\n', size)); bytes = end + 1) {
+        wire_decoder_feed(&decoder, bytes, (size_t)(end - bytes) + 1);
+        wire_decoder_feed(&decoder, " ", 1);
+        size -= (size_t)(end - bytes) + 1;
+    }
+    return listener.digest;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     fuzz_take_input(data, size);
@@ -49,6 +66,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     decode(&split, (const char *)data, size, 1 + size % 97);
     /* The start of a line is enough to turn a stranger away, and the whole of it may be JSON. */
     REQUIRE(split.digest == whole.digest || split.digest == 0);
+    REQUIRE(digest_by_json((const char *)data, size) == whole.digest);
     fuzz_screen(whole.timeline, size);
     timeline_destroy(whole.timeline);
     reply_free(&whole.reply);
