@@ -114,8 +114,10 @@ static void on_connect(void *user, int status)
 static bool keep(struct adb_call *call, const char *bytes, size_t count)
 {
     size_t needed = call->answer_size + count + 1;
+    if (needed > LONGEST_ANSWER + 1)
+        return false;
     if (needed > call->answer_capacity) {
-        char *grown = needed <= LONGEST_ANSWER ? realloc(call->answer, 2 * needed) : NULL;
+        char *grown = realloc(call->answer, 2 * needed);
         if (!grown)
             return false;
         call->answer = grown;

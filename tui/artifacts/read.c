@@ -311,8 +311,10 @@ static void read_results(const cJSON *root, struct measurement *measurement, cha
         text_append(wrong, size, "has more than %d results", MOST_SERIES);
     size_t number = 1;
     for (const cJSON *item = json_first(results); item && !wrong[0]; item = item->next, number++) {
-        const char *key = read_series(item, measurement);
-        if (key)
+        const char *key = NULL;
+        if (cJSON_GetArraySize(json_member(item, "runs")) > MOST_RUNS)
+            text_append(wrong, size, "has more than %d runs in result %zu", MOST_RUNS, number);
+        else if ((key = read_series(item, measurement)))
             text_append(wrong, size, "is damaged: result %zu has no valid \"%s\"", number, key);
     }
 }
