@@ -1,6 +1,7 @@
 #include "headless/report.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "analysis/describe.h"
@@ -9,6 +10,15 @@
 static const char *scene_or_dash(const struct result *result)
 {
     return result->state.scene[0] ? result->state.scene : "-";
+}
+
+/* Intervals too short for the clock give no rate. */
+static struct words describe_fps(double fps)
+{
+    struct words words = {"n/a"};
+    if (!isnan(fps))
+        TEXT_SET(words.text, "%.1f", fps);
+    return words;
 }
 
 static void print_changes(FILE *out, const struct result *baseline, const struct result *result)
@@ -24,8 +34,8 @@ void report_line(FILE *out, const struct result *result, const struct baseline_e
     const struct distribution *metrics = summary->metrics;
     if (result->state.scene[0])
         fprintf(out, "%-10s ", result->state.scene);
-    fprintf(out, "%6.1f fps  interval %s p99 %s  missed %" PRId64 "/%" PRId64 "  cpu %s  gpu %s",
-            summary->fps, describe_ms(metrics[METRIC_INTERVAL].p50).text,
+    fprintf(out, "%6s fps  interval %s p99 %s  missed %" PRId64 "/%" PRId64 "  cpu %s  gpu %s",
+            describe_fps(summary->fps).text, describe_ms(metrics[METRIC_INTERVAL].p50).text,
             describe_ms(metrics[METRIC_INTERVAL].p99).text, summary->missed, summary->frames,
             describe_ms(metrics[METRIC_CPU].p50).text, describe_ms(metrics[METRIC_GPU].p50).text);
     if (frame_state_has_gpu(&result->state))
@@ -65,9 +75,9 @@ static void print_table(FILE *out, const struct measurement *snapshot, int name_
             "missed", "p50", "p99", "max", "p50", "p99", "p50", "p99");
     for (size_t i = 0; i < snapshot->series_count; i++) {
         const struct summary *summary = &snapshot->series[i].figures.summary;
-        fprintf(out, "%-*s%8" PRId64 "%9.1f%7" PRId64, name_width,
-                scene_or_dash(&snapshot->series[i].figures), summary->frames, summary->fps,
-                summary->missed);
+        fprintf(out, "%-*s%8" PRId64 "%9s%7" PRId64, name_width,
+                scene_or_dash(&snapshot->series[i].figures), summary->frames,
+                describe_fps(summary->fps).text, summary->missed);
         for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
             const struct distribution *times = &summary->metrics[metric];
             fprintf(out, "%7s%7s", describe_ms(times->p50).text, describe_ms(times->p99).text);

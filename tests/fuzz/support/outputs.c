@@ -39,7 +39,8 @@ void fuzz_measurement(struct measurement *measurement)
     show_comparison(&(struct page){printout.out, 0, true}, both, 1);
     show_comparison(&(struct page){printout.out, NARROWEST_PAGE, false}, both, 1);
     show_comparison(&(struct page){printout.out, 80, false}, both, 2);
-    report_results(printout.out, measurement, &(struct baseline){0});
+    if (measurement->series_count > 0)
+        report_results(printout.out, measurement, &(struct baseline){0});
     printout_check(&printout);
     measurement_destroy(both[1]);
 }
