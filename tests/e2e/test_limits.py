@@ -89,6 +89,13 @@ class InTheViewer(FaultCase):
         (problem,) = self.shown(self.write("r", start + frames + longest + b" \n"))["problems"]
         self.assertIn("after line 3", problem["detail"])
 
+    def test_a_captures_row_that_is_too_long_or_too_wide_is_skipped(self) -> None:
+        rows = [b"100,10".ljust(8191), b"100,10".ljust(8192), b"100,10" + b"," * 254]
+        rows += [b"100,10" + b"," * 255, b"100,10"]
+        artifact = self.shown(self.write("c", b"\n".join([b"fps,frametime", *rows, b""])))
+        self.assertEqual(artifact["results"][0]["frames"], 3)
+        self.assertIn("skipped 2 rows, the first on line 3", artifact["problems"][0]["detail"])
+
     def test_a_name_from_a_file_is_cut_between_characters(self) -> None:
         state = {"type": "state", "id": 1, "scene": "é" * 30}
         result = self.shown(self.write("r", json_lines(HELLO, state, steady_frames(50))))
@@ -107,6 +114,14 @@ class InTheViewer(FaultCase):
         self.assertIn("more than 1024 results", show(1025, 1, 1).stderr)
         self.assertEqual(len(json.loads(show(1, 100, 0).stdout)["results"][0]["runs"]), 100)
         self.assertIn("more than 100 runs", show(1, 101, 1).stderr)
+
+    def test_a_recording_with_too_many_stretches_gives_the_first(self) -> None:
+        lines = [HELLO]
+        for number in range(1025):
+            lines += [{"type": "state", "id": number, "warm": 1}, steady_frames(2, number)]
+        artifact = self.shown(self.write("r", json_lines(*lines)))
+        self.assertEqual(len(artifact["results"]), 1024)
+        self.assertIn("only the first 1024", artifact["problems"][-1]["detail"])
 
     def test_options_are_refused_before_anything_is_opened(self) -> None:
         for arguments, limit in [

@@ -47,7 +47,7 @@ for name in "$@"; do
     log=$build/$name.log
     mkdir -p "$build/corpus/$name"
     if "${launcher[@]}" "$build/tests/fuzz_$name" -max_total_time="$seconds" -timeout=60 \
-        -max_len=16384 -artifact_prefix="$build/found/$name-" \
+        -max_len=16384 -len_control=100 -artifact_prefix="$build/found/$name-" \
         "$build/corpus/$name" "$here/seeds/$name" >"$log" 2>&1; then
         printf '%s: %s\n' "$name" "$(tail -n 1 "$log")"
     else
