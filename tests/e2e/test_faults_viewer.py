@@ -156,6 +156,18 @@ class Asleep(FaultCase):
         self.assertEqual((result["missed"], result["interval_ms"]["max"]), (0, 16))
         self.assertGreater(result["dropped"], 0)
 
+    def test_a_wait_for_frames_does_not_run_out_meanwhile(self) -> None:
+        app = self.timed_app(paused=1)
+        laptop = self.mishaps()
+        snapshot = self.start(VIEWER, "snapshot", "--frames", 10, app.address, env=laptop.env)
+        while "draws no frames" not in snapshot.stderr.readline():
+            self.assertIsNone(snapshot.poll())
+        self.stop(snapshot)
+        app.turn(paused=0)
+        laptop.clock_leap_ns = HOUR_NS
+        snapshot.send_signal(signal.SIGCONT)
+        self.assertIn("62.5", self.ending(snapshot, 0)[0])
+
     def test_the_monitor_wakes_to_a_restarted_app(self) -> None:
         env = {"FRAMEMON_LISTEN": "unix:app.sock"}
         app = self.timed_app(env)
