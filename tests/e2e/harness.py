@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -47,6 +48,11 @@ def process_state(pid: int) -> Optional[str]:
     except (FileNotFoundError, ProcessLookupError):
         return None
     return None if state == "Z" else state
+
+
+def status_number(pid: int, key: str, task: str = "") -> int:
+    status = Path(f"/proc/{pid}/{task}/status").read_text()
+    return int(re.search(rf"^{key}:\s+(\d+)", status, re.M)[1])
 
 
 def children_of(pid: int) -> list[int]:

@@ -3,7 +3,6 @@
 import http.client
 import json
 import os
-import re
 import shutil
 import signal
 import socket
@@ -14,7 +13,18 @@ from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 
-from harness import BUILD, PATIENCE_SECONDS, SANITIZE, VIEWER, App, Json, Peer, free_port, wait_for
+from harness import (
+    BUILD,
+    PATIENCE_SECONDS,
+    SANITIZE,
+    VIEWER,
+    App,
+    Json,
+    Peer,
+    free_port,
+    status_number,
+    wait_for,
+)
 from mishaps import BareTerminal, FaultCase, Mishaps, json_lines, steady_frames
 from terminal import Terminal
 
@@ -109,29 +119,25 @@ class Reconnects(FaultCase):
         mishaps = self.mishaps()
         app = self.timed_app(mishaps.env, rest_us=200)
 
-        def holdings() -> tuple[int, ...]:
-            idle_descriptors = descriptors_of(app.pid)
-            peer = self.connect(app.address).send("sync 1")
-            peer.next_of("synced")
-            status = Path(f"/proc/{app.pid}/status").read_text()
-            mapped_kib = int(re.search(r"VmSize:\s+(\d+)", status)[1])
-            peer.close()
-            memory = () if SANITIZE else (mishaps.heap_at_connection, mapped_kib)
-            return (idle_descriptors, *memory)
-
         idle_descriptors = descriptors_of(app.pid)
 
-        def settled_holdings() -> tuple[int, ...]:
-            holdings()
-            wait_for(lambda: descriptors_of(app.pid) == idle_descriptors)
-            return holdings()
+        def settled_memory() -> tuple[int, int]:
+            """The first visit sees all earlier requests answered, and the second measures."""
+            for _ in range(2):
+                wait_for(lambda: descriptors_of(app.pid) == idle_descriptors)
+                peer = self.connect(app.address).send("sync 1")
+                peer.next_of("synced")
+                memory = (mishaps.heap_at_connection, status_number(app.pid, "VmSize"))
+                peer.close()
+            return (0, 0) if SANITIZE else memory
 
         for number in range(20):
             self.visit(app.address, number)
-        before = settled_holdings()
+        before = settled_memory()
         for number in range(1000):
             self.visit(app.address, number)
-        self.assertEqual(settled_holdings(), before)
+        self.assertEqual(settled_memory(), before)
+        self.assertTrue(SANITIZE or min(before) > 0)
         self.assertEqual(app.finish(), 0)
 
     def test_a_thousand_leave_nothing_in_the_viewer(self) -> None:

@@ -8,7 +8,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import BUILD, PATIENCE_SECONDS, SANITIZE, VIEWER, App, Peer, wait_for
+from harness import BUILD, PATIENCE_SECONDS, SANITIZE, VIEWER, App, Peer, status_number, wait_for
 from mishaps import HOUR_NS, BareTerminal, FaultCase
 from terminal import Terminal
 
@@ -23,6 +23,10 @@ def outlast_backlog(witness: Peer) -> list[bytes]:
     lines = witness.lines.readlines(BACKLOG_BYTES)
     assert sum(map(len, lines)) >= BACKLOG_BYTES, "the app has gone"
     return lines
+
+
+def wakes_of(pid: int) -> int:
+    return status_number(pid, "voluntary_ctxt_switches")
 
 
 class AppGoesOn(FaultCase):
@@ -163,9 +167,11 @@ class Asleep(FaultCase):
         while "draws no frames" not in snapshot.stderr.readline():
             self.assertIsNone(snapshot.poll())
         self.stop(snapshot)
-        app.turn(paused=0)
+        ticks = wakes_of(snapshot.pid)
         laptop.clock_leap_ns = HOUR_NS
         snapshot.send_signal(signal.SIGCONT)
+        wait_for(lambda: snapshot.poll() is not None or wakes_of(snapshot.pid) > ticks + 3)
+        app.turn(paused=0)
         self.assertIn("62.5", self.ending(snapshot, 0)[0])
 
     def test_the_monitor_wakes_to_a_restarted_app(self) -> None:

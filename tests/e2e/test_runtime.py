@@ -7,7 +7,6 @@ import signal
 import socket
 import unittest
 from itertools import islice
-from pathlib import Path
 
 from harness import (
     BUILD,
@@ -19,15 +18,11 @@ from harness import (
     Peer,
     free_port,
     process_state,
+    status_number,
     wait_for,
 )
 
 FLAT_OUT = {"rest_us": 0}
-
-
-def status_number(pid: int, key: str, task: str = "") -> int:
-    status = Path(f"/proc/{pid}/{task}/status").read_text()
-    return int(re.search(rf"^{key}:\s+(\d+)", status, re.M)[1])
 
 
 def has_only_integers(value: object) -> bool:
