@@ -21,7 +21,7 @@ enum { MOST_REPLIES = 32, TURNS_BEFORE_HURRYING = 4, MOST_IDLE_TURNS = 24, LONGE
 
 /* The server's socket, and stand-ins for the files that go to a device. */
 static char folder[] = "/tmp/fuzz-adb-XXXXXX";
-static const char *const entries[] = {"server", SCENES_APK, "x86_64/" LAYER_FILE, "x86_64"};
+static const char *const entries[] = {"server", SCENES_APK, ("x86_64/" LAYER_FILE), "x86_64"};
 static int listener = -1;
 
 static const char *path_of(const char *entry)

@@ -334,9 +334,12 @@ static struct measurement *parse_artifact(const char *text, cJSON **json, char w
     const char *fault = text;
     cJSON *root = cJSON_ParseWithOpts(text, &fault, true);
     struct measurement *measurement = measurement_create();
-    if (!measurement)
+    if (!measurement) {
         text_append(wrong, PROBLEM_SIZE, "is too large for the memory that is left");
-    else if (!root)
+        cJSON_Delete(root);
+        return NULL;
+    }
+    if (!root)
         blame_syntax(text, fault, wrong, PROBLEM_SIZE);
     else
         read_preamble(root, measurement, wrong, PROBLEM_SIZE);
