@@ -85,7 +85,9 @@ static struct frame_state read_state(const cJSON *object, const struct series *s
     if (cJSON_IsString(json_member(object, "interval_source")))
         JSON_TEXT(state.interval_source, object, "interval_source");
     read_size(object, &state.width, &state.height);
-    state.refresh_ns = to_ns(1000 / NUMBER(object, "refresh_hz"));
+    double refresh_hz = NUMBER(object, "refresh_hz");
+    if (refresh_hz >= 1 && refresh_hz <= 10000) /* as on the wire */
+        state.refresh_ns = to_ns(1000 / refresh_hz);
     state.setting_count = read_settings(object, state.settings);
     return state;
 }
