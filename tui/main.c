@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "artifacts/file.h"
 #include "commands/commands.h"
 #include "completion/complete.h"
 #include "relay.h"
@@ -59,6 +60,16 @@ static enum exit_status run_command_line(int argc, char **argv)
     return EXIT_FINE;
 }
 
+/* A command whose output was lost has failed, whatever else it did. */
+static enum exit_status finish(enum exit_status status)
+{
+    char problem[PROBLEM_SIZE];
+    if (status != EXIT_FINE || file_finish_output(problem))
+        return status;
+    fprintf(stderr, "framemon: %s\n", problem);
+    return EXIT_FAILED;
+}
+
 int main(int argc, char **argv)
 {
     fill_closed_standard_streams();
@@ -71,5 +82,5 @@ int main(int argc, char **argv)
         complete_print(argc - 1, argv + 1);
         return EXIT_FINE;
     }
-    return (int)run_command_line(argc, argv);
+    return (int)finish(run_command_line(argc, argv));
 }

@@ -88,6 +88,29 @@ class FullDisk(FaultCase):
         self.assertEqual(self.shown(self.disk / path)["results"][0]["fps"], 62.5)
 
 
+class FullOutput(FaultCase):
+    def test_no_command_loses_its_output_in_silence(self) -> None:
+        address = self.timed_app().address
+        for arguments in (
+            [address],
+            ["snapshot", "--frames", 10, address],
+            ["record", "-o", "-", address],
+            ["show", RECORDING],
+            ["show", "--every", "1s", RECORDING],
+            ["gate", RECORDING, RECORDING],
+            ["devices"],
+            ["--help"],
+        ):
+            with self.subTest(arguments), open("/dev/full", "w") as full:
+                error = self.viewer(*arguments, stdout=full, status=1).stderr
+                self.assertIn("cannot write to standard output", error)
+
+    def test_a_reader_that_has_had_enough_is_no_failure(self) -> None:
+        viewer = self.start(VIEWER, self.timed_app().address)
+        viewer.stdout.close()
+        self.assertEqual((viewer.stderr.read(), viewer.wait()), ("", 0))
+
+
 class KilledWhileSaving(FaultCase):
     def kill_at_each_step(self, *arguments: Any, **settings: int) -> Iterator[dict[str, bytes]]:
         """Gives the files after each kill, and last after a run that got to its end."""

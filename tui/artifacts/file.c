@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <libgen.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -251,6 +252,18 @@ bool file_can_write(const char *path, char problem[PROBLEM_SIZE])
         cause = path[0] && path[strlen(path) - 1] != '/' ? check_folder(folder) : ENOENT;
     }
     return cause == 0 || cannot_write(path, cause, problem);
+}
+
+bool file_finish_output(char problem[PROBLEM_SIZE])
+{
+    struct pollfd output = {.fd = STDOUT_FILENO, .events = POLLOUT};
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    if (poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP)))
+        return true;
+    /* stdio keeps no cause of an earlier failure. */
+    snprintf(problem, PROBLEM_SIZE, "cannot write to standard output. Is its disk full?");
+    return false;
 }
 
 void file_name_add(char *stem, size_t size, const char *text)

@@ -24,5 +24,9 @@ bool file_write_new(const char *stem, const char *extension, const char *text, c
 /* Whether a write to `path` (NULL for a new artifact) is likely to work. It changes nothing. */
 bool file_can_write(const char *path, char problem[PROBLEM_SIZE]);
 
+/* False when something printed to standard output was lost, as on a full disk. A reader that has
+ * left, or a terminal that has hung up, wanted no more. */
+bool file_finish_output(char problem[PROBLEM_SIZE]);
+
 /* Appends the letters and digits of any text, in lower case, as one more part of a file's name. */
 void file_name_add(char *stem, size_t size, const char *text);

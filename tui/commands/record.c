@@ -91,10 +91,10 @@ static enum exit_status record_target(const struct options *options)
     struct record record = {.first_index = -1, .first_begin_us = UNKNOWN};
     enum exit_status status =
         headless_run(&record.headless, options, LIVE_CAPACITY, LIVE_WARM_UP, &hooks);
-    if (record.out && fclose(record.out) != 0 && !record.cause)
+    if (record.out && (record.out == stdout ? fflush : fclose)(record.out) != 0 && !record.cause)
         record.cause = errno;
     char shown[256];
-    TEXT_CLEAN(shown, options->output);
+    TEXT_CLEAN(shown, record.out == stdout ? "standard output" : options->output);
     if (record.cause && record.cause != EPIPE) { /* a reader that has had enough is no failure */
         fprintf(stderr, "framemon: cannot write to %s: %s. What was written so far still opens\n",
                 shown, strerror(record.cause));

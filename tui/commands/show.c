@@ -54,9 +54,7 @@ static bool print(const struct options *options, const struct files *files,
         printed = probe_report(&page, artifacts, files->count, problem);
     else
         printed = latency_report(&page, artifacts, files->count, problem);
-    if (printed)
-        snprintf(problem, PROBLEM_SIZE, "cannot write to standard output");
-    return printed && fflush(stdout) == 0;
+    return printed;
 }
 
 static enum exit_status print_drift(const struct options *options)
@@ -74,7 +72,7 @@ static enum exit_status print_drift(const struct options *options)
                    options->budget_ns ? options->budget_ns : recording.label.budget_ns,
                    (int64_t)(options->every_seconds * 1e6));
     timeline_destroy(recording.timeline);
-    return loaded && fflush(stdout) == 0 ? EXIT_FINE : EXIT_FAILED;
+    return loaded ? EXIT_FINE : EXIT_FAILED;
 }
 
 static enum exit_status run(const struct options *options)
