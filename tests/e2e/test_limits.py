@@ -1,6 +1,8 @@
 """The rows of docs/limits.md: what reaches a limit works, and what passes it is told so."""
 
 import json
+import os
+from pathlib import Path
 from typing import Any
 
 from harness import BUILD, VIEWER, App, Json, free_port
@@ -100,6 +102,22 @@ class InTheViewer(FaultCase):
         state = {"type": "state", "id": 1, "scene": "é" * 30}
         result = self.shown(self.write("r", json_lines(HELLO, state, steady_frames(50))))
         self.assertEqual(result["results"][0]["scene"], "é" * 23)
+
+    def test_a_file_that_is_too_large_or_foreign_is_refused_unread(self) -> None:
+        capture = b"fps,frametime\n" + b"100,10\n" * 50000
+        self.assertEqual(self.shown(self.write("f", capture))["results"][0]["frames"], 50000)
+        for start, size, cause in [
+            (b'{"schema": "framemon/1"', (256 << 20) + 1, "at most 256 MiB"),
+            (capture, (2 << 30) + 1, "over 2 GiB"),
+            (b"RIFF", 1 << 30, "not a file that framemon reads"),
+        ]:
+            os.truncate(self.folder / self.write("f", start), size)
+            viewer = self.start(VIEWER, "show", "f")
+            self.assertIn(cause, viewer.stderr.read())
+            os.waitid(os.P_PID, viewer.pid, os.WEXITED | os.WNOWAIT)
+            counts = Path(f"/proc/{viewer.pid}/io").read_text().split()
+            self.assertLess(int(counts[counts.index("rchar:") + 1]), 1 << 20)
+        self.assertIn("not a file that", self.viewer("show", "/dev/zero", status=1).stderr)
 
     def test_results_and_runs(self) -> None:
         def show(results: int, runs: int, status: int) -> Any:

@@ -1,6 +1,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "captures/capture.h"
 #include "captures/encoding.h"
@@ -10,6 +11,11 @@
 
 /* Only a recording is read piece by piece; anything else is held whole. */
 #define LARGEST_WHOLE_FILE ((size_t)2 << 30)
+#define LARGEST_ARTIFACT ((size_t)256 << 20)
+
+static const char foreign_text[] =
+    "is not a file that framemon reads: an artifact, a recording, or a "
+    "capture of MangoHud, PresentMon or SurfaceFlinger";
 
 struct loader {
     FILE *file;
@@ -124,9 +130,7 @@ static void read_capture(struct loader *loader)
     enum capture_outcome outcome =
         capture_parse(loader->bytes, loader->size, &capture, cause, sizeof cause);
     if (outcome == CAPTURE_FOREIGN)
-        TEXT_SET(loader->wrong,
-                 "is not a file that framemon reads: an artifact, a recording, or a "
-                 "capture of MangoHud, PresentMon or SurfaceFlinger");
+        TEXT_SET(loader->wrong, "%s", foreign_text);
     if (outcome == CAPTURE_REFUSED)
         TEXT_SET(loader->wrong, "cannot be read: %s", cause);
     if (outcome != CAPTURE_READ)
@@ -145,6 +149,7 @@ static bool read_up_to(struct loader *loader, size_t limit)
 {
     do {
         size_t capacity = 2 * loader->size + WIRE_LINE_LIMIT;
+        capacity = capacity < limit ? capacity : limit;
         char *grown = realloc(loader->bytes, capacity + 1);
         if (!grown) {
             TEXT_SET(loader->wrong, "is too large for the memory that is left");
@@ -171,16 +176,51 @@ static bool starts_with_hello(const char *text)
     return strcmp(type, "hello") == 0;
 }
 
+/* How large the file may be, going by the part that is held; 0 when it is of no kind we read. */
+static size_t size_limit(const struct loader *loader)
+{
+    size_t length = 0;
+    char *start = encoding_to_utf8(loader->bytes, loader->size, &length);
+    size_t limit = LARGEST_WHOLE_FILE;
+    struct capture capture = {0};
+    char cause[TEXT_SIZE];
+    if (start && start[strspn(start, " \t\r\n")] == '{')
+        limit = starts_with_hello(start) ? LARGEST_WHOLE_FILE : LARGEST_ARTIFACT;
+    else if (capture_parse(loader->bytes, loader->size, &capture, cause, sizeof cause) ==
+             CAPTURE_FOREIGN)
+        limit = 0;
+    capture_free(&capture);
+    free(start);
+    return limit;
+}
+
+/* A file that is foreign or too large is refused by its start and its size, without being read. */
+static bool read_rest(struct loader *loader)
+{
+    struct stat file;
+    size_t limit = size_limit(loader);
+    bool may_fit =
+        limit > 0 && (fstat(fileno(loader->file), &file) != 0 || (uint64_t)file.st_size <= limit);
+    if (may_fit && !read_up_to(loader, limit + 1))
+        return false;
+    if (limit == 0)
+        TEXT_SET(loader->wrong, "%s", foreign_text);
+    else if (!feof(loader->file))
+        TEXT_SET(loader->wrong, "is too large: %s",
+                 limit == LARGEST_ARTIFACT ? "an artifact has at most 256 MiB"
+                                           : "only a recording in UTF-8 may be over 2 GiB");
+    return !loader->wrong[0];
+}
+
 static bool read_whole_as_utf8(struct loader *loader)
 {
-    if (!read_up_to(loader, LARGEST_WHOLE_FILE))
+    if (!feof(loader->file) && !read_rest(loader))
         return false;
-    char *text =
-        feof(loader->file) ? encoding_to_utf8(loader->bytes, loader->size, &loader->size) : NULL;
+    char *text = encoding_to_utf8(loader->bytes, loader->size, &loader->size);
     free(loader->bytes);
     loader->bytes = text;
     if (!text)
-        TEXT_SET(loader->wrong, "is too large: only a recording in UTF-8 may be over 2 GiB");
+        TEXT_SET(loader->wrong, "is too large for the memory that is left");
     return text != NULL;
 }
 
