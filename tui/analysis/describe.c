@@ -202,6 +202,8 @@ void describe_verdict(const struct result *result, char *text, size_t size)
     if (late)
         text_append(text, size, "%.0f%% over budget, %s%s",
                     100 * (interval_ms / summary->budget_ms - 1), bounds[bound], caveat);
+    else if (isnan(headroom)) /* a file may leave out the p95 */
+        text_append(text, size, "%s, %s%s", pace, bounds[bound], caveat);
     else if (headroom < 0.005)
         text_append(text, size, "%s, %s, no headroom%s", pace, bounds[bound], caveat);
     else
