@@ -124,6 +124,13 @@ class KilledWhileSaving(FaultCase):
                 self.assertEqual((done.returncode, step > 3), (0, True), done.stderr)
                 return
 
+    def test_blocks_that_a_power_cut_left_unwritten_are_reported(self) -> None:
+        lines = RECORDING.read_bytes().splitlines(keepends=True)
+        for hole in (lines[20].rstrip() + bytes(99), bytes(99) + b"]]}"):
+            (self.folder / "r").write_bytes(b"".join([*lines[:20], hole, b"\n", *lines[22:]]))
+            details = [problem["detail"] for problem in self.shown("r")["problems"]]
+            self.assertIn("skipped 1 damaged line, the first being line 21", details)
+
     def test_a_new_file_is_whole_or_absent(self) -> None:
         for output in ([], ["-o", "new"]):
             *killed, finished = self.kill_at_each_step("snapshot", *output, RECORDING)
