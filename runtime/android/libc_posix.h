@@ -114,6 +114,7 @@ int pthread_cond_broadcast(pthread_cond_t *condition);
 #define SO_PEERCRED 17
 #define IPPROTO_TCP 6
 #define TCP_NODELAY 1
+#define TCP_USER_TIMEOUT 18
 #define MSG_NOSIGNAL 0x4000
 #define SHUT_RDWR 2
 #define INET6_ADDRSTRLEN 46
