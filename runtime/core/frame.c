@@ -2,7 +2,8 @@
 #include "core/instance.h"
 #include "core/os.h"
 
-void fm_frame_follow_gpu(framemon *fm)
+/* Passes on what changed about the GPU timer. */
+static void follow_gpu(framemon *fm)
 {
     if (!fm->gpu.info_changed)
         return;
@@ -71,7 +72,7 @@ FM_OUT_OF_LINE static void end_on_gpu(framemon *fm, int64_t end_ns)
     fm->compositor_refresh_ns =
         fm_present_refresh_ns(&fm->present, &fm->gpu.gl, fm->compositor_refresh_ns);
     fm_control_follow_refresh(fm);
-    fm_frame_follow_gpu(fm);
+    follow_gpu(fm);
 }
 
 void framemon_end(framemon *fm)
@@ -130,7 +131,7 @@ void framemon_check_gpu(framemon *fm, void (*draw)(void *user, uint32_t amount),
     if (!fm || !fm->has_gl || !draw || fm->phase == FM_PHASE_DRAWING)
         return;
     fm_gpu_check(&fm->gpu, draw, user);
-    fm_frame_follow_gpu(fm);
+    follow_gpu(fm);
 }
 
 void framemon_context_lost(framemon *fm)

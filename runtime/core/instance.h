@@ -105,6 +105,3 @@ static inline void fm_control_follow_audience(framemon *fm)
 
 /* details.c: sends the last frame's zones and counters, and clears them. */
 void fm_details_flush(framemon *fm);
-
-/* frame.c: passes on what changed about the GPU timer. */
-void fm_frame_follow_gpu(framemon *fm);

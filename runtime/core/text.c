@@ -33,7 +33,7 @@ void fm_text_int(struct fm_text *text, int64_t value)
     fm_text_bytes(text, digits + first, sizeof digits - first);
 }
 
-void fm_text_decimal(struct fm_text *text, int64_t millionths)
+static void add_decimal(struct fm_text *text, int64_t millionths)
 {
     if (millionths < 0) {
         fm_text_add(text, "-");
@@ -121,7 +121,7 @@ void fm_json_decimal(struct fm_text *text, const char *key, int64_t millionths)
 {
     fm_json_key(text, key);
     fm_text_add(text, "\"");
-    fm_text_decimal(text, millionths);
+    add_decimal(text, millionths);
     fm_text_add(text, "\"");
 }
 

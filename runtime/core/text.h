@@ -27,7 +27,6 @@ static inline size_t fm_text_room(const struct fm_text *text)
 void fm_text_bytes(struct fm_text *text, const void *bytes, size_t length);
 void fm_text_add(struct fm_text *text, const char *string);
 void fm_text_int(struct fm_text *text, int64_t value);
-void fm_text_decimal(struct fm_text *text, int64_t millionths);
 void fm_text_base64(struct fm_text *text, const uint8_t *bytes, size_t length);
 
 /* Ends the text with a NUL, in place of its last byte if it is full. */

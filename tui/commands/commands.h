@@ -9,6 +9,7 @@ struct command {
     const char *name;
     const char *help;
     uint32_t option_groups;
+    bool help_names_targets; /* so the usual list of them is left out */
     enum exit_status (*run)(const struct options *options);
 };
 

@@ -9,7 +9,7 @@ static enum exit_status run(const struct options *options)
     if (options->baseline)
         return command_misused(&latency_command,
                                "it takes no --baseline; compare runs with 'framemon show A B'");
-    return latency_measure(options);
+    return command_can_save(options) ? latency_measure(options) : EXIT_FAILED;
 }
 
 const struct command latency_command = {
@@ -17,9 +17,8 @@ const struct command latency_command = {
     .help =
         "Usage: framemon latency [--sensor PORT] [--flashes N] [-o FILE|-] [OPTIONS] TARGET\n"
         "Measures the time from a frame's begin to light leaving the screen, with a sensor taped\n"
-        "over the top left corner of the flash scene. Without one it measures the round trips, "
-        "and\n"
-        "on Wayland and Android the time to the present. docs/latency.md has the wiring.\n"
+        "over the top left corner of the flash scene. Without one it measures the round trips,\n"
+        "and on Wayland and Android the time to the present. docs/latency.md has the wiring.\n"
         "\n"
         "  --sensor PORT      the serial port of a board that runs docs/sensor/sensor.ino\n"
         "  --flashes N        how many to measure, two a second (50; without a sensor 8)\n"

@@ -10,6 +10,9 @@ static enum exit_status run(const struct options *options)
         return command_misused(&probe_command,
                                "the probe runs in framemon's own scenes, not in another program; "
                                "name only the device, such as local or adb");
+    if (options->baseline)
+        return command_misused(&probe_command,
+                               "it takes no --baseline; compare profiles with 'framemon show A B'");
     return command_can_save(options) ? probe_run(options) : EXIT_FAILED;
 }
 
@@ -26,11 +29,17 @@ const struct command probe_command = {
         "  --tag T            name the profile in comparisons\n"
         "  -o, --output FILE  where to save; - for standard output (a new file in artifacts/)\n"
         "\n"
+        "TARGET is where the scenes run: local, adb[:SERIAL] (--install agrees to install them),\n"
+        "ssh:HOST, tcp:HOST:PORT, unix:PATH, or --pid N. It refuses --app, --layer and "
+        "--baseline,\n"
+        "and its figures do not depend on --mode, --size, --set or --budget.\n"
+        "\n"
         "Examples:\n"
         "  framemon probe local -o laptop.json\n"
         "  framemon probe adb --install --tag tablet -o tablet.json\n"
         "  framemon show laptop.json tablet.json    what differs, and what works on both\n"
         "  framemon local --scene probe_fill        watch one axis live\n",
     .option_groups = OPTIONS_TARGET | OPTIONS_OUTPUT | OPTIONS_RECORD,
+    .help_names_targets = true,
     .run = run,
 };

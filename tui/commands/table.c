@@ -85,5 +85,6 @@ void command_print_help(const struct command *command)
 {
     if (command == &watch_command)
         print_commands();
-    printf("%s%s", command->help, command->option_groups & OPTIONS_TARGET ? target_help : "");
+    bool lists_targets = command->option_groups & OPTIONS_TARGET && !command->help_names_targets;
+    printf("%s%s", command->help, lists_targets ? target_help : "");
 }

@@ -12,20 +12,6 @@ enum { TICK_MS = 20, LINE_MS = 1000, PATIENCE_BEFORE_TELLING_MS = 1000 };
 /* A longer time between two ticks means that the viewer was stopped, or its machine asleep. */
 enum { LONGEST_TICK_MS = 1000 };
 
-void headless_show_progress(struct headless *headless, const char *line)
-{
-    headless->shows_progress = isatty(STDERR_FILENO);
-    if (headless->shows_progress)
-        fprintf(stderr, "\r%s\033[K", line);
-}
-
-void headless_wipe_progress(struct headless *headless)
-{
-    if (headless->shows_progress)
-        fprintf(stderr, "\r\033[K");
-    headless->shows_progress = false;
-}
-
 static void tell(struct headless *headless, const char *text)
 {
     headless_wipe_progress(headless);

@@ -53,8 +53,10 @@ void headless_finish(struct headless *headless, enum exit_status status);
 /* Ends it as a failure, with this reason on stderr. */
 void headless_fail(struct headless *headless, const char *reason);
 
-/* Shows one line on a terminal's stderr, in place of the last. Messages wipe it first. */
+/* progress.c: one line on a terminal's stderr, in place of the last. Messages wipe it first. */
+bool headless_can_show_progress(void);
 void headless_show_progress(struct headless *headless, const char *line);
+void headless_show_bar(struct headless *headless, double share, const char *text);
 void headless_wipe_progress(struct headless *headless);
 
 /* Once a second, prints the figures of the frames since the line before. */

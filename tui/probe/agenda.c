@@ -4,6 +4,11 @@
 
 #include "text.h"
 
+static struct probe_case *current_case(const struct agenda *agenda)
+{
+    return &agenda->profile->groups[agenda->group].items[agenda->index];
+}
+
 static void set_finding(struct finding *finding, enum outcome outcome, const char *detail)
 {
     finding->outcome = outcome;
@@ -33,7 +38,7 @@ static bool is_left_out(const struct agenda *agenda)
         return false;
     for (const char *rest = agenda->axes; rest;) {
         next_name(&rest, name);
-        if (strcmp(name, agenda_case(agenda)->name) == 0)
+        if (strcmp(name, current_case(agenda)->name) == 0)
             return false;
     }
     return true;
@@ -102,21 +107,16 @@ double agenda_share_done(const struct agenda *agenda)
     return all > 0 ? done / all : 1;
 }
 
-struct probe_case *agenda_case(const struct agenda *agenda)
-{
-    return &agenda->profile->groups[agenda->group].items[agenda->index];
-}
-
 void agenda_describe(const struct agenda *agenda, char *text, size_t size)
 {
-    text_append(text, size, "%s %s", group_names[agenda->group], agenda_case(agenda)->name);
+    text_append(text, size, "%s %s", group_names[agenda->group], current_case(agenda)->name);
     if (agenda->use != USE_COUNT)
         text_append(text, size, " %s", use_names[agenda->use]);
 }
 
 void agenda_record(const struct agenda *agenda, enum outcome outcome, const char *detail)
 {
-    struct probe_case *item = agenda_case(agenda);
+    struct probe_case *item = current_case(agenda);
     if (agenda->use != USE_COUNT) {
         set_finding(&item->uses[agenda->use], outcome, detail);
         return;
@@ -128,16 +128,16 @@ void agenda_record(const struct agenda *agenda, enum outcome outcome, const char
 
 void agenda_take_reply(const struct agenda *agenda, const cJSON *reply)
 {
-    struct probe_case read = *agenda_case(agenda);
+    struct probe_case read = *current_case(agenda);
     if (profile_read_case(&read, agenda->group, reply))
         agenda_record(agenda, OUTCOME_UNTRIED, "the app's reply was damaged");
     else
-        *agenda_case(agenda) = read;
+        *current_case(agenda) = read;
 }
 
 void agenda_advance(struct agenda *agenda)
 {
-    struct probe_case *item = agenda_case(agenda);
+    struct probe_case *item = current_case(agenda);
     if (agenda->use == USE_COUNT) {
         bool splits = agenda->group == GROUP_FORMATS && outcome_is_fatal(item->result.outcome);
         agenda->use = splits ? USE_CREATE : USE_COUNT;

@@ -26,8 +26,6 @@ double agenda_share_done(const struct agenda *agenda);
 /* Appends the case, as the device and people know it: "formats RGBA8". */
 void agenda_describe(const struct agenda *agenda, char *text, size_t size);
 
-struct probe_case *agenda_case(const struct agenda *agenda);
-
 /* Takes the device's results. Where they make no sense, the case stays untried and says so. */
 void agenda_take_reply(const struct agenda *agenda, const cJSON *reply);
 

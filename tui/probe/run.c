@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "analysis/describe.h"
 #include "artifacts/privacy.h"
@@ -15,7 +14,7 @@
 
 #define IDLE_SCENE "probe_idle"
 
-enum { USUAL_SECONDS = 30, MOST_AXIS_MS = 3000, MOST_FAILURES = 100, BAR_WIDTH = 20 };
+enum { USUAL_SECONDS = 30, MOST_AXIS_MS = 3000, MOST_FAILURES = 100 };
 
 enum phase {
     RELAUNCH_DUE,
@@ -47,7 +46,7 @@ struct probe {
     bool ran_out_of_time;
     char run_id[NAME_SIZE];
     char first_scene[NAME_SIZE]; /* to go back to */
-    char progress[2 * TEXT_SIZE];
+    const char *group_told;      /* of group_names, or NULL */
 };
 
 /* A viewer that was stopped or asleep must not take the silence for a hang. */
@@ -77,25 +76,17 @@ static double axis_ms(const struct probe *probe)
 
 static void show_progress(struct probe *probe)
 {
-    const char *terminal = getenv("TERM");
     const struct agenda *agenda = &probe->agenda;
-    char line[sizeof probe->progress];
-    if (!isatty(STDERR_FILENO) || !terminal || strcmp(terminal, "dumb") == 0) {
-        TEXT_SET(line, "probing the %s", group_names[agenda->group]);
-        if (strcmp(line, probe->progress) != 0)
-            fprintf(stderr, "%s\n", line);
-        TEXT_SET(probe->progress, "%s", line);
-        return;
+    if (headless_can_show_progress()) {
+        char text[2 * TEXT_SIZE];
+        double share = agenda_share_done(agenda);
+        TEXT_SET(text, "%2.0f%% ", floor(100 * share));
+        agenda_describe(agenda, text, sizeof text);
+        headless_show_bar(&probe->headless, share, text);
+    } else if (probe->group_told != group_names[agenda->group]) {
+        probe->group_told = group_names[agenda->group];
+        fprintf(stderr, "probing the %s\n", probe->group_told);
     }
-    double share = agenda_share_done(agenda);
-    size_t width = (size_t)page_on(stderr, false).width;
-    TEXT_SET(line, "[");
-    for (int i = 0; i < BAR_WIDTH; i++)
-        TEXT_APPEND(line, "%c", i + 0.5 < share * BAR_WIDTH ? '#' : '.');
-    TEXT_APPEND(line, "] %2.0f%% ", floor(100 * share));
-    agenda_describe(agenda, line, sizeof line);
-    text_clean(probe->progress, width > 0 && width < sizeof line ? width : sizeof line, line);
-    headless_show_progress(&probe->headless, probe->progress);
 }
 
 /* Details hold a compiler's or a dying program's words. */
@@ -380,7 +371,7 @@ enum exit_status probe_run(const struct options *options)
     probe.asked = options;
     probe.phase = LAUNCHING;
     probe.options = *options;
-    probe.options.scene = probe.options.baseline = NULL;
+    probe.options.scene = NULL;
     probe.options.takes_control = true;
     privacy_init(&probe.privacy, &options->target);
     probe.measurement = session_measurement(options);

@@ -123,7 +123,7 @@ struct tally {
     struct tally_line {
         struct discrepancy first;
         char names[NAME_LIST_SIZE];
-    } lines[MOST_CASES * (GROUP_COUNT + USE_COUNT)];
+    } lines[MOST_CASES * ((int)GROUP_COUNT + (int)USE_COUNT)];
 };
 
 static void tally_add(void *user, const struct discrepancy *found)

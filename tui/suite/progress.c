@@ -1,14 +1,11 @@
 /* A bar on a terminal, and a line for each step in a log. */
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
 
 #include "show/show.h"
 #include "suite/suite.h"
 
-enum { BAR_WIDTH = 20, REDRAW_MS = 200 };
+enum { REDRAW_MS = 200 };
 
 static uint64_t *step_ms_of(struct suite *suite, size_t step)
 {
@@ -50,29 +47,22 @@ static void describe_step(struct suite *suite, char *text, size_t size)
 
 static void draw_bar(struct suite *suite)
 {
-    char line[2 * CELL_SIZE] = "[";
-    char fitted[sizeof line];
+    char line[2 * CELL_SIZE] = "";
     double of_step = suite->phase < SUITE_MEASURING || suite->asked->is_adaptive
                          ? 0
                          : (double)suite->trial.frames / (double)suite->measurement->suite.frames;
     double share = ((double)suite->step + of_step) / (double)plan_step_count(suite);
-    for (int i = 0; i < BAR_WIDTH; i++)
-        TEXT_APPEND(line, "%c", i + 0.5 < share * BAR_WIDTH ? '#' : '.');
-    TEXT_APPEND(line, "] ");
     describe_step(suite, line, sizeof line);
     if (suite->asked->is_adaptive && suite->phase >= SUITE_SETTLING)
         TEXT_APPEND(line, " at load %s", describe_number(suite->search.load).text);
-    size_t width = (size_t)page_on(stderr, false).width;
-    text_clean(fitted, width > 0 && width < sizeof fitted ? width : sizeof fitted, line);
-    headless_show_progress(&suite->headless, fitted);
+    headless_show_bar(&suite->headless, share, line);
 }
 
 void progress_show(struct suite *suite)
 {
-    const char *terminal = getenv("TERM");
     if (suite->step >= plan_step_count(suite) || suite->headless.loop.stopped)
         return;
-    if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0) {
+    if (headless_can_show_progress()) {
         if (suite_now_ms(suite) >= suite->progress_ms + REDRAW_MS) {
             suite->progress_ms = suite_now_ms(suite);
             draw_bar(suite);

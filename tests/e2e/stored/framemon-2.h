@@ -1,0 +1,185 @@
+/* libframemon: reports an app's frames to the framemon viewer.
+ *
+ *     framemon *fm = framemon_open(NULL);
+ *     for (;;) { framemon_begin(fm); draw(); framemon_end(fm); swap(); }
+ *     framemon_close(fm);
+ *
+ * Threads: make every call on a handle from one thread at a time, the render thread.
+ * NULL:    every call accepts a NULL handle and does nothing, so a failed open needs no check.
+ * Cost:    between open and close no call allocates, locks, or waits for a viewer.
+ * Text:    strings are UTF-8 and are copied; longer ones than the limits below are cut.
+ */
+#ifndef FRAMEMON_H
+#define FRAMEMON_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__GNUC__)
+#define FRAMEMON_API __attribute__((visibility("default")))
+#else
+#define FRAMEMON_API
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum {
+    FRAMEMON_MAX_SCENES = 64,
+    FRAMEMON_MAX_SETTINGS = 16,
+    FRAMEMON_MAX_ZONES = 16,    /* distinct names; later ones are ignored */
+    FRAMEMON_MAX_COUNTERS = 16, /* likewise */
+    FRAMEMON_NAME_SIZE = 48,    /* bytes of a name or mark, with its NUL */
+    FRAMEMON_TEXT_SIZE = 128,   /* bytes of a description, with its NUL */
+};
+
+typedef struct framemon framemon;
+
+typedef struct framemon_scene {
+    const char *name;
+    const char *description; /* optional */
+    const char *unsupported; /* why it cannot run on this device; NULL when it can */
+} framemon_scene;
+
+/* A number that viewers can change. It travels with six decimals, within +-1e9. */
+typedef struct framemon_setting {
+    const char *name;        /* no spaces, commas or '=' */
+    const char *description; /* optional */
+    double *value;           /* the app's variable: written between frames, valid until close */
+    double min;
+    double max;
+    double step;       /* what a key press adds; 0 doubles and halves instead */
+    const char *scene; /* the one scene that it applies to; NULL for all */
+} framemon_setting;
+
+/* The answer to a named request. It arrives zeroed; left so, it means "no such request". */
+typedef struct framemon_reply {
+    void *data; /* read by the I/O thread until release is called, or until close */
+    size_t size;
+    void (*release)(void *data); /* optional; called once, on any thread */
+    const char *error;           /* set instead of data to refuse */
+} framemon_reply;
+
+enum framemon_flags {
+    FRAMEMON_CONTROL_MODE = 1 << 0,   /* the app obeys framemon_wanted_mode */
+    FRAMEMON_CONTROL_SIZE = 1 << 1,   /* the app obeys framemon_wanted_size */
+    FRAMEMON_NO_APP_QUERIES = 1 << 2, /* the app has no TIME_ELAPSED queries, so we may use them */
+};
+
+/* Zero is the default of every field. Nothing that it points to is needed after open, except the
+ * settings' variables and `user`. */
+typedef struct framemon_options {
+    uint32_t size;  /* sizeof(framemon_options); 0 stands for the fields up to `user` */
+    uint32_t flags; /* enum framemon_flags */
+    const char *name;
+    /* Finds GL and EGL functions, as SDL_GL_GetProcAddress does. With it, the context must be
+     * current at begin and end. Without it there is no GPU time. */
+    void *(*gl_loader)(const char *function);
+    const char *listen; /* tcp:ADDRESS:PORT, unix:PATH or unix:@NAME; FRAMEMON_LISTEN wins */
+    const framemon_scene *scenes;
+    size_t scene_count;
+    const framemon_setting *settings;
+    size_t setting_count;
+    /* Both are called on the render thread, from inside calls of this header. */
+    void (*on_request)(void *user, const char *name, const char *argument, framemon_reply *reply);
+    void (*logger)(void *user, const char *message);
+    void *user;
+    /* The last so many scenes are on demand: tours and suites run them only when named. */
+    size_t on_demand_scene_count;
+} framemon_options;
+
+/* Starts listening for viewers. On failure it tells the logger why and returns NULL. */
+FRAMEMON_API framemon *framemon_open(const framemon_options *options);
+
+/* Sends what is left, for at most 200 ms, and frees the handle. It needs no current GL context,
+ * but must come before the EGL display is terminated. */
+FRAMEMON_API void framemon_close(framemon *fm);
+
+/* ---- Frames ---- */
+
+/* Starts a frame. Unless the app uses framemon_poll, viewers' commands take effect here. */
+FRAMEMON_API void framemon_begin(framemon *fm);
+
+/* Ends the frame's CPU time. Call it after the last draw and before the swap. */
+FRAMEMON_API void framemon_end(framemon *fm);
+
+/* Optional, after the swap: tells the swap's wait from time spent elsewhere. */
+FRAMEMON_API void framemon_swapped(framemon *fm);
+
+/* The app stops drawing on purpose: the time until the next begin is a gap, not a slow frame.
+ * On Android, call it too when the EGL surface is replaced. */
+FRAMEMON_API void framemon_pause(framemon *fm);
+
+/* The number of the frame begun last, from 1. */
+FRAMEMON_API uint64_t framemon_frame_number(const framemon *fm);
+
+/* When that frame reached the display, on CLOCK_MONOTONIC. It may come frames later. */
+FRAMEMON_API void framemon_presented(framemon *fm, uint64_t frame_number, int64_t monotonic_ns);
+
+/* ---- Inside a frame: these belong to the frame begun last, until the next begins ---- */
+
+/* A named phase. Zones nest up to 8 deep, and a name's times add up over the frame. */
+FRAMEMON_API void framemon_zone_begin(framemon *fm, const char *name);
+FRAMEMON_API void framemon_zone_end(framemon *fm);
+
+/* Adds to a counter that starts afresh every frame. */
+FRAMEMON_API void framemon_count(framemon *fm, const char *name, int64_t amount);
+
+/* Puts a label on the time axis. */
+FRAMEMON_API void framemon_mark(framemon *fm, const char *text);
+
+/* ---- What viewers ask for ---- */
+
+typedef enum framemon_mode { FRAMEMON_MODE_PACED, FRAMEMON_MODE_UNCAPPED } framemon_mode;
+
+/* Applies viewers' commands and answers their requests now; true when something changed. An app
+ * that calls it once must call it before every begin. It then loads scenes outside timed frames. */
+FRAMEMON_API bool framemon_poll(framemon *fm);
+
+/* The index of the scene to draw. It starts at the first supported one. */
+FRAMEMON_API size_t framemon_current_scene(const framemon *fm);
+
+FRAMEMON_API framemon_mode framemon_wanted_mode(const framemon *fm);
+
+/* True once for each size that a viewer asks for. Answer with framemon_set_surface. */
+FRAMEMON_API bool framemon_wanted_size(framemon *fm, uint32_t *width, uint32_t *height);
+
+/* ---- What the app really does: a frame carries the values that stand at its end ---- */
+
+typedef enum framemon_pacing {
+    FRAMEMON_PACING_UNKNOWN,
+    FRAMEMON_PACING_VSYNC,
+    FRAMEMON_PACING_CLOCK,
+    FRAMEMON_PACING_NONE,
+} framemon_pacing;
+
+FRAMEMON_API void framemon_set_scene(framemon *fm, size_t index);
+
+/* Changes a setting's variable, held within its range, and tells the viewers. */
+FRAMEMON_API void framemon_set_setting(framemon *fm, const char *name, double value);
+
+FRAMEMON_API void framemon_set_pacing(framemon *fm, framemon_pacing pacing);
+
+/* The size drawn, in pixels, and the display's rate; 0 for unknown. Cheap when nothing changed.
+ * On Android, with a GL loader, a rate of 0 is replaced by the compositor's. */
+FRAMEMON_API void framemon_set_surface(framemon *fm, uint32_t width, uint32_t height,
+                                       double refresh_hz);
+
+/* ---- The GPU timer ---- */
+
+/* Times a known load by the GPU timer and by a glFinish bracket, replaces a timer that disagrees,
+ * and measures its resolution. `draw` submits GPU work in proportion to `amount`, where 1 is tiny.
+ * Call it outside a frame. It blocks, normally for under 0.3 s. */
+FRAMEMON_API void framemon_check_gpu(framemon *fm, void (*draw)(void *user, uint32_t amount),
+                                     void *user);
+
+/* The GL context was destroyed: forgets its queries, and starts afresh at the next begin. */
+FRAMEMON_API void framemon_context_lost(framemon *fm);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
