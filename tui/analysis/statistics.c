@@ -104,18 +104,25 @@ static double noise_of(double *values, size_t count)
     return standard_deviation(medians, NOISE_BLOCKS);
 }
 
-struct distribution distribution_of(double *values, size_t count)
+struct distribution percentiles_of(double *values, size_t count)
 {
     const double unknown = (double)NAN;
     struct distribution result = {count, unknown, unknown, unknown, unknown, unknown};
     if (count == 0)
         return result;
     double last_rank = (double)(count - 1);
-    result.noise = noise_of(values, count);
     result.p50 = percentile_after(values, count, 0, 0.5);
     result.p95 = percentile_after(values, count, (size_t)(last_rank * 0.5), 0.95);
     result.p99 = percentile_after(values, count, (size_t)(last_rank * 0.95), 0.99);
     result.max = percentile_after(values, count, (size_t)(last_rank * 0.99), 1);
+    return result;
+}
+
+struct distribution distribution_of(double *values, size_t count)
+{
+    double noise = noise_of(values, count);
+    struct distribution result = percentiles_of(values, count);
+    result.noise = noise;
     return result;
 }
 

@@ -20,6 +20,9 @@ struct distribution {
 /* Exact, by linear interpolation at (count - 1) * share. */
 double percentile(double *values, size_t count, double share);
 
+/* With the noise left unknown, which halves the work. */
+struct distribution percentiles_of(double *values, size_t count);
+
 /* `values` must be in the order that they were measured in. */
 struct distribution distribution_of(double *values, size_t count);
 

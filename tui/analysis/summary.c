@@ -32,7 +32,8 @@ static int64_t cell(const struct timeline *timeline, const struct frame *frame, 
     }
 }
 
-static struct distribution column_distribution(const struct sweep *sweep, size_t column)
+/* Puts the known values of the frames that count in `values`, and returns how many. */
+static size_t gather(const struct sweep *sweep, size_t column)
 {
     double divisor = column >= COLUMN_DETAILS + MAX_ZONES ? 1 : 1e6;
     size_t count = 0;
@@ -42,7 +43,12 @@ static struct distribution column_distribution(const struct sweep *sweep, size_t
         if (value != UNKNOWN)
             sweep->values[count++] = (double)value / divisor;
     }
-    return distribution_of(sweep->values, count);
+    return count;
+}
+
+static struct distribution column_distribution(const struct sweep *sweep, size_t column)
+{
+    return distribution_of(sweep->values, gather(sweep, column));
 }
 
 static void summarize_intervals(const struct sweep *sweep, struct summary *summary)
@@ -55,6 +61,19 @@ static void summarize_intervals(const struct sweep *sweep, struct summary *summa
     summary->frames = (int64_t)count;
     summary->fps = sum_ms > 0 ? 1000 * (double)count / sum_ms : (double)NAN;
     summary->low_1pct_fps = low_1pct_fps(sweep->values, count);
+}
+
+static void summarize_waits(const struct sweep *sweep, enum summary_depth depth,
+                            struct summary *summary)
+{
+    if (depth == SUMMARY_DETAILS) {
+        summary->swap = column_distribution(sweep, COLUMN_SWAP);
+        summary->outside = column_distribution(sweep, COLUMN_OUTSIDE);
+        return;
+    }
+    summary->swap = percentiles_of(NULL, 0);
+    summary->swap.count = gather(sweep, COLUMN_SWAP);
+    summary->outside = percentiles_of(sweep->values, gather(sweep, COLUMN_OUTSIDE));
 }
 
 static int64_t median_ns(const struct distribution *times)
@@ -110,8 +129,7 @@ void summarize(const struct timeline *timeline, struct span span, int64_t overri
     summarize_intervals(&sweep, summary);
     summary->metrics[METRIC_CPU] = column_distribution(&sweep, METRIC_CPU);
     summary->metrics[METRIC_GPU] = column_distribution(&sweep, METRIC_GPU);
-    summary->swap = column_distribution(&sweep, COLUMN_SWAP);
-    summary->outside = column_distribution(&sweep, COLUMN_OUTSIDE);
+    summarize_waits(&sweep, depth, summary);
     summary->gpu_share = gpu_share(&sweep, summary);
     count_misses(&sweep, budget_ns, summary);
 

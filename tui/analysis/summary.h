@@ -16,9 +16,9 @@ struct summary {
     double fps;
     double low_1pct_fps;
     struct distribution metrics[METRIC_COUNT];
-    struct distribution swap;
-    struct distribution outside;
-    double gpu_share; /* of the frames, those that have a GPU time */
+    struct distribution swap;    /* only its count without SUMMARY_DETAILS */
+    struct distribution outside; /* its noise only with them */
+    double gpu_share;            /* of the frames, those that have a GPU time */
 
     struct usual_times usual;
     int64_t causes[CAUSE_COUNT];

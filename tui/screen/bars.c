@@ -205,7 +205,12 @@ static void draw_column(struct grid *grid, struct rect area, const struct bars *
     struct stack stack =
         stack_of(bars, column, (double)bars->budget_ns / (lines.budget_row * EIGHTHS));
     const struct bar *tallest = &stack.bars[max_int(stack.count - 1, 0)];
-    for (int row = 0; row < area.height; row++) {
+    /* Above these rows the column stays blank. */
+    int rows =
+        max_int(tallest->eighths / EIGHTHS, max_int(lines.budget_row, lines.sixty_hz_row)) + 1;
+    if (rows > area.height || backdrop(bars, column, rows).glyph != ' ')
+        rows = area.height;
+    for (int row = 0; row < rows; row++) {
         struct cell cell = cell_of(grid->look, &stack, row);
         if (row == area.height - 1 && tallest->eighths > area.height * EIGHTHS)
             cell = (struct cell){U'▲', PEN(tallest->colour)};
