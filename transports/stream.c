@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/un.h>
@@ -46,9 +48,22 @@ static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer)
     *buffer = uv_buf_init(stream->buffer, sizeof stream->buffer);
 }
 
+/* The adb server holds a small write back until the one before is acknowledged, which Linux delays
+ * by 40 ms. The option lasts only until the next read. */
+static void acknowledge_at_once(const struct stream *stream)
+{
+#ifdef TCP_QUICKACK
+    uv_os_fd_t fd = -1;
+    if (stream->uv.handle.type == UV_TCP && uv_fileno(&stream->uv.handle, &fd) == 0)
+        setsockopt(fd, IPPROTO_TCP, TCP_QUICKACK, &(int){1}, sizeof(int));
+#endif
+    (void)stream;
+}
+
 static void on_read(uv_stream_t *handle, ssize_t count, const uv_buf_t *buffer)
 {
     const struct stream *stream = handle->data;
+    acknowledge_at_once(stream);
     if (count > 0)
         stream->events->on_data(stream->user, buffer->base, (size_t)count);
     else if (count < 0)

@@ -163,6 +163,20 @@ class Scenes(DeviceCase):
 
 
 class Apps(DeviceCase):
+    def test_a_round_trip_does_not_wait_for_a_delayed_acknowledgement(self) -> None:
+        self.tablet()
+        run = self.viewer(
+            "latency", "adb", "--app", "com.example.linked", "--flashes", 1, "-o", "-"
+        )
+        trips = json.loads(run.stdout)["links"]["device"]["from_viewer_ms"]
+        self.assertLess(trips["p50"], 39)  # Linux delays one by 40 ms
+
+    def test_latency_refuses_an_app_without_the_runtime(self) -> None:
+        self.tablet()
+        refusal = self.viewer("latency", "adb", "--app", GAME, status=1)
+        self.assertIn("Add --layer", refusal.stderr)
+        self.assertFalse((self.folder / "artifacts").exists())
+
     def test_a_linked_app_is_launched_and_followed_across_restarts(self) -> None:
         device = self.tablet()
         device.launch("com.example.other")

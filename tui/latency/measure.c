@@ -154,7 +154,11 @@ static void advance(struct latency_run *run)
     const struct session *session = &run->headless.session;
     double waited_us = latency_now_us(run) - run->phase_us;
     bool has_changed = session->timeline->stretch_count != run->stretches;
-    if (run->phase == STARTING && session_is_settled(session)) {
+    if (strcmp(session->timeline->state.interval_source, "display") == 0) {
+        headless_fail(&run->headless,
+                      "this app has no runtime, so its frames have no begin to time from. "
+                      "Add --layer, or measure the scenes with 'adb --install'");
+    } else if (run->phase == STARTING && session_is_settled(session)) {
         take_state(run);
         enter(run, TIMING_LINKS);
     } else if (run->phase == TIMING_LINKS && run->options.sensor && !run->sensor.is_greeted) {
