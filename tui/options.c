@@ -67,7 +67,10 @@ static void take_word(struct parser *parser, const char *word, const char *shown
     else if (!(parser->groups & TAKES_TARGET))
         snprintf(parser->problem, parser->problem_size, "this command has no use for '%s'", shown);
     else if (parser->target)
-        snprintf(parser->problem, parser->problem_size, "'%s' is a second target; give one", shown);
+        snprintf(parser->problem, parser->problem_size,
+                 "'%s' is a second target; give one. A command comes first, as in 'framemon bench "
+                 "local'",
+                 shown);
     else
         parser->target = word;
 }

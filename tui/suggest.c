@@ -114,6 +114,8 @@ static void guess_word(const char *typed, char *meant, size_t size)
         text_append(meant, size, "%s", word.best);
     else if (strcmp(typed, "android") == 0)
         text_append(meant, size, "adb");
+    else if (strcmp(typed, "install") == 0)
+        text_append(meant, size, "adb --install");
     else if (strcmp(typed, "ssh") == 0)
         text_append(meant, size, "ssh:HOST");
     else if (typed[0] && !typed[strspn(typed, "0123456789")])

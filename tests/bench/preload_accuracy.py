@@ -7,6 +7,7 @@ It needs Xvfb, glmark2-x11 and glmark2-es2-x11, and exits 1 if a difference is o
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
@@ -63,6 +64,8 @@ def compare(program: str, scene: str, display: dict[str, str]) -> bool:
 
 
 def main() -> int:
+    if not all(shutil.which(program) for program in PROGRAMS):
+        sys.exit("glmark2 is missing: install glmark2-x11 and glmark2-es2-x11")
     print("| program | scene | its fps | our fps | difference | its fps, unwatched |")
     print("|---|---|---|---|---|---|")
     with xvfb_display() as display:

@@ -58,7 +58,7 @@ class Completion(Case):
             "local --scene=qua": "local --scene=quads_10k ",
             "local --scene 'qua": "local --scene 'quads_10k' ",
             "bench --scene covers,hit": "bench --scene covers,hitch ",
-            "probe --scene covers,hit": "probe --scene covers,hitch ",
+            "probe --scene probe_fill,probe_d": "probe --scene probe_fill,probe_draws ",
             "bench --mode b": "bench --mode both ",
             "local --mode b": "local --mode b",
             "local --set load=2,in": "local --set load=2,in_flight=",

@@ -261,7 +261,7 @@ class WithoutSensor(LatencyCase):
         terminal, stderr = os.openpty()
         self.addCleanup(os.close, terminal)
         self.addCleanup(os.close, stderr)
-        viewer = self.begin(app.address, "--flashes", 1000, stderr=stderr)
+        viewer = self.begin(app.address, "--flashes", 1000, stderr=stderr, env={"TERM": "xterm"})
         progress = bytearray()
         while not re.search(rb"\d\d/30000 frames", progress):
             self.assertTrue(select.select([terminal], [], [], PATIENCE_SECONDS)[0], progress)

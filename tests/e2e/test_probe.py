@@ -249,6 +249,7 @@ class Attached(ProbeCase):
             ["works", "crashed: the app went away", "untried: the probe did not get this far"],
         )
         self.assertIn("Unfinished", printed)
+        self.assertNotIn("What will break: nothing", printed)
 
     def test_an_app_without_the_probe_is_refused(self) -> None:
         error = self.viewer("probe", self.timed_app().address, status=1).stderr

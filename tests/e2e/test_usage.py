@@ -13,6 +13,13 @@ def options_in(text: str) -> set[str]:
     return set(re.findall(r"(?<![\w-])(--[a-z][a-z-]*|-[a-z])\b", text))
 
 
+REFUSABLE = {
+    "--app": ["adb", "--app", "a.b"],
+    "--layer": ["adb", "--app", "a.b", "--layer"],
+    "--baseline": ["local", "--baseline", "x.json"],
+}
+
+
 class UsageCase(Case):
     def offered(self, *words: str) -> list[str]:
         lines = self.viewer("--complete", *words).stdout.splitlines()
@@ -46,7 +53,9 @@ class Agreement(UsageCase):
                 documented = manual[command] | EVERYWHERE
                 if "--pid" in taken:
                     documented |= manual["Every command that takes a target"]
-                self.assertEqual(documented, taken)
+                self.assertLessEqual(taken, documented)
+                for option in documented - taken:
+                    self.viewer(command, *REFUSABLE[option], status=2)
                 described = self.viewer(command, "--help").stdout
                 described = re.sub(r"\nExamples?:\n(  .*\n)+|'framemon .*?'", "", described)
                 self.assertEqual(options_in(described) | EVERYWHERE, taken)
@@ -62,6 +71,11 @@ class Agreement(UsageCase):
         self.assertEqual(re.findall(r"^\.SS (\w+)", in_manual, re.M), commands)
         table = re.findall(r'^    \{"(-[^"]+)"', (ROOT / "tui/option_table.c").read_text(), re.M)
         self.assertEqual({o for name in commands for o in self.offered(name, "-")}, set(table))
+
+    def test_help_fits_80_columns(self) -> None:
+        for command in ["", *self.commands()]:
+            lines = self.viewer(*command.split(), "--help").stdout.splitlines()
+            self.assertEqual([line for line in lines if len(line) > 80], [])
 
     def test_each_command_has_examples_that_parse(self) -> None:
         for command in ["", *self.commands()]:

@@ -345,7 +345,8 @@ static struct measurement *parse_artifact(const char *text, cJSON **json, char w
         blame_syntax(text, fault, wrong, PROBLEM_SIZE);
     else
         read_preamble(root, measurement, wrong, PROBLEM_SIZE);
-    if (!wrong[0] && json && is_kind_without_results(root)) {
+    bool is_for_show = !wrong[0] && is_kind_without_results(root);
+    if (is_for_show && json) {
         *json = root;
         return measurement;
     }
@@ -354,7 +355,9 @@ static struct measurement *parse_artifact(const char *text, cJSON **json, char w
     cJSON_Delete(root);
     if (!wrong[0])
         return measurement;
-    text_append(wrong, PROBLEM_SIZE, ". 'framemon snapshot' and 'framemon bench' save artifacts");
+    text_append(wrong, PROBLEM_SIZE, "%s",
+                is_for_show ? ". 'framemon show' prints and compares these"
+                            : ". 'framemon snapshot' and 'framemon bench' save artifacts");
     measurement_destroy(measurement);
     return NULL;
 }

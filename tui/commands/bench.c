@@ -16,24 +16,25 @@ static enum exit_status run(const struct options *options)
 const struct command bench_command = {
     .name = "bench",
     .help =
-        "Usage: framemon bench [--scene A,B] [--runs N] [--mode both] [-o FILE] [OPTIONS] TARGET\n"
-        "Measures every scene several times, prints a table, and saves it after each scene.\n"
+        "Usage: framemon bench [--scene A,B] [--runs N] [-o FILE] [OPTIONS] TARGET\n"
+        "Measures every scene several times, prints a table, and saves after each scene.\n"
         "\n"
         "  --scene A,B        only these scenes\n"
-        "  --runs N           how often to go through them, each time in a fresh launch (3)\n"
+        "  --runs N           how often to go through them, each in a fresh launch (3)\n"
         "  --frames N         how many frames of a scene to measure (240)\n"
         "  --skip N           how many to let pass first, as warm-up (30)\n"
-        "  --scene-seconds S  close a slow scene after this long (12; more with more frames)\n"
+        "  --scene-seconds S  close a slow scene after this long (12; more with --frames)\n"
         "  --mode both        measure paced and uncapped\n"
         "  --one-by-one       a fresh launch for each scene\n"
-        "  --ab KEY=A,B       take turns with two values of a setting, and say if they differ\n"
-        "  --adaptive         find the largest load that each scene holds within the budget\n"
+        "  --ab KEY=A,B       alternate two values of a setting; say if they differ\n"
+        "  --adaptive         find the largest load that each scene holds in the budget\n"
         "  --screenshots      save a PNG of each scene beside the artifact\n"
-        "  -o, --output FILE  where to save; - for standard output (a new file in artifacts/)\n"
+        "  -o, --output FILE  where to save; - for stdout (a new file in artifacts/)\n"
         "\n"
         "Examples:\n"
         "  framemon bench local -o before.json\n"
-        "  framemon bench adb --scene covers --mode uncapped --ab in_flight=1,2\n",
+        "  framemon bench adb --install --scene covers --mode uncapped --ab in_flight=1,2\n",
+    .refuses = "FILE",
     .option_groups = OPTIONS_TARGET | OPTIONS_MEASURE | OPTIONS_OUTPUT | OPTIONS_SUITE,
     .run = run,
 };

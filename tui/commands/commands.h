@@ -7,9 +7,11 @@
 
 struct command {
     const char *name;
-    const char *help;
+    const char *help; /* in lines of at most 80 columns */
+    /* The options of a target, "FILE" and "--" that it turns down, with spaces between; or NULL.
+     * Help and completion leave them out. */
+    const char *refuses;
     uint32_t option_groups;
-    bool help_names_targets; /* so the usual list of them is left out */
     enum exit_status (*run)(const struct options *options);
 };
 
@@ -39,6 +41,8 @@ const struct command *command_find(int argc, char **argv, int *index);
 
 /* True, with what to say, when the word is close to a command's name. */
 bool command_is_mistyped(const char *word, char *problem, size_t problem_size);
+
+bool command_refuses(const struct command *command, const char *word);
 
 void command_print_help(const struct command *command);
 

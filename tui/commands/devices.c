@@ -36,8 +36,8 @@ const struct command devices_command = {
     .name = "devices",
     .help =
         "Usage: framemon devices\n"
-        "Lists what can be watched now, each with its command: apps and the scenes on Android\n"
-        "devices and on this machine. It starts the adb server if none is running.\n"
+        "Lists what can be watched now, each with its command: apps and the scenes, on\n"
+        "Android devices and on this machine. It starts the adb server if none runs.\n"
         "\n"
         "Example:\n"
         "  framemon devices\n",

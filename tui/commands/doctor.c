@@ -266,13 +266,14 @@ const struct command doctor_command = {
     .name = "doctor",
     .help =
         "Usage: framemon doctor [OPTIONS] [TARGET]\n"
-        "Checks the terminal, the tools, the device, the runtime, GL and the GPU timer, and\n"
-        "prints a report for a bug report. With no target it tries the built-in scenes.\n"
+        "Checks the terminal, the tools, the device, the runtime, GL and the GPU timer,\n"
+        "and prints what a bug report needs. With no target it tries the built-in scenes.\n"
         "On Android devices it puts back what a killed run with --layer left behind.\n"
         "\n"
         "Examples:\n"
         "  framemon doctor\n"
         "  framemon doctor adb --app com.example.game\n",
+    .refuses = "FILE",
     .option_groups = OPTIONS_TARGET | OPTIONS_TARGET_MAY_LACK,
     .run = run,
 };

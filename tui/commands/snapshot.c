@@ -177,7 +177,7 @@ const struct command snapshot_command = {
         "\n"
         "  --frames N         how many to measure (240)\n"
         "  --skip N           how many to let pass first, as warm-up (30)\n"
-        "  -o, --output FILE  where to save; - for standard output (a new file in artifacts/)\n"
+        "  -o, --output FILE  where to save; - for stdout (a new file in artifacts/)\n"
         "\n"
         "Examples:\n"
         "  framemon snapshot local --scene covers --tag before\n"

@@ -32,8 +32,8 @@ static enum exit_status run(const struct options *options)
 const struct command watch_command = {
     .name = "",
     .help =
-        "Each command has its own --help, and 'man framemon' has them all. --version prints\n"
-        "the version. In the monitor, ? shows the keys.\n"
+        "Each command has its own --help, and 'man framemon' has them all. --version\n"
+        "prints the version. In the monitor, ? shows the keys.\n"
         "When its output is not a terminal, framemon prints a line of figures a second.\n"
         "With local it then goes through the scenes, saves a snapshot and exits.\n"
         "\n"

@@ -52,7 +52,9 @@ static void offer_scenes(const struct word *word)
         char *gap = line + strcspn(line, " ");
         const char *description = gap + strspn(gap, " ");
         *gap = '\0';
-        offer(word, line, description);
+        bool is_axis = text_after(line, "probe_") && strcmp(line, "probe_idle") != 0;
+        if (is_axis || word->command != &probe_command)
+            offer(word, line, description);
     }
     fclose(list);
 }
@@ -179,7 +181,8 @@ static void offer_targets(struct word word)
         offer(&word, "ssh:", "another machine");
         offer(&word, "tcp:", "an app that listens at HOST:PORT");
         offer(&word, "unix:", "an app that listens on a socket");
-        offer_files(&word);
+        if (!command_refuses(word.command, "FILE"))
+            offer_files(&word);
     }
 }
 
@@ -193,7 +196,8 @@ static void offer_options(struct word word)
         return;
     }
     for (size_t i = 0; i < option_count; i++) {
-        if (option_is_in(&option_table[i], word.command->option_groups))
+        if (option_is_in(&option_table[i], word.command->option_groups) &&
+            !command_refuses(word.command, option_table[i].name))
             offer(&word, option_table[i].name, option_table[i].summary);
     }
 }

@@ -33,7 +33,7 @@ void report_line(FILE *out, const struct result *result, const struct baseline_e
     const struct summary *summary = &result->summary;
     const struct distribution *metrics = summary->metrics;
     if (result->state.scene[0])
-        fprintf(out, "%-10s ", result->state.scene);
+        fprintf(out, "%-14s ", result->state.scene);
     fprintf(out, "%6s fps  interval %s p99 %s  missed %" PRId64 "/%" PRId64 "  cpu %s  gpu %s",
             describe_fps(summary->fps).text, describe_ms(metrics[METRIC_INTERVAL].p50).text,
             describe_ms(metrics[METRIC_INTERVAL].p99).text, summary->missed, summary->frames,
@@ -53,7 +53,9 @@ static void print_setup(FILE *out, const struct measurement *snapshot)
 {
     const struct result *last = &snapshot->series[snapshot->series_count - 1].figures;
     char source[3 * TEXT_SIZE] = "";
-    fprintf(out, "\n%s on %s", snapshot->app.name, describe_device(&snapshot->app));
+    fprintf(out, "\n%s", snapshot->app.name);
+    if (snapshot->app.device.model[0] || snapshot->app.device.cpu[0])
+        fprintf(out, " on %s", describe_device(&snapshot->app));
     if (snapshot->gpu.renderer[0])
         fprintf(out, ", %s", snapshot->gpu.renderer);
     fprintf(out, "\nbudget %s ms", describe_ms(last->summary.budget_ms).text);

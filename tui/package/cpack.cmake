@@ -30,7 +30,9 @@ if(TARGET framemon-scenes)
     # The scenes load these at run time, where dpkg-shlibdeps cannot see it.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libegl1, libgles2, libgl1-mesa-dri")
     # For packages that link the library. cpack's own list warns about the preload library.
-    set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/shlibs)
+    set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA
+        ${PROJECT_BINARY_DIR}/shlibs ${PROJECT_BINARY_DIR}/triggers)
+    file(WRITE ${PROJECT_BINARY_DIR}/triggers "activate-noawait ldconfig\n")
     file(WRITE ${PROJECT_BINARY_DIR}/shlibs "libframemon 0 framemon (>= ${PROJECT_VERSION})\n")
 endif()
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "suggest.h"
 #include "text.h"
 
 static struct probe_case *current_case(const struct agenda *agenda)
@@ -68,9 +69,13 @@ static bool has_axes(const struct profile *profile, const char *names, char *wro
         next_name(&names, name);
         if (profile_find(profile, GROUP_AXES, name))
             continue;
+        struct suggestion suggestion = {.typed = name};
         text_append(wrong, size, "the probe has no axis '%s'. Its axes: ", name);
-        for (size_t i = 0; i < axes->count; i++)
+        for (size_t i = 0; i < axes->count; i++) {
             text_append(wrong, size, "%s%s", i ? ", " : "", axes->items[i].name);
+            suggestion_offer(&suggestion, axes->items[i].name);
+        }
+        suggestion_append(&suggestion, wrong, size);
         return false;
     }
     return true;

@@ -149,9 +149,10 @@ static void print_discrepancies(const struct page *page, const struct profile *p
         return;
     }
     verdict_find_discrepancies(profile, tally_add, tally);
-    if (tally->line_count == 0)
-        page_note(page, "What will break: nothing. All that is declared%s works.",
-                  profile->is_complete ? "" : ", and was tried,");
+    if (tally->line_count == 0 && profile->is_complete)
+        page_note(page, "What will break: nothing. All that is declared works.");
+    else if (tally->line_count == 0)
+        page_note(page, "What will break: unknown. Nothing did among the cases that were tried.");
     else
         page_note(page, "What will break: %zu breaking, %zu degraded, %zu to note",
                   tally->counts[SEVERITY_BREAKING], tally->counts[SEVERITY_DEGRADED],
@@ -198,5 +199,7 @@ void probe_report_one(const struct page *page, const struct measurement *measure
     print_discrepancies(page, profile);
     print_absent_formats(page, profile);
     if (!profile->is_complete)
-        page_note(page, "Unfinished: the probe was cut short, or needs more --seconds here.");
+        page_note(page,
+                  "Unfinished: some cases were not tried. Unless the probe was stopped, give it "
+                  "more --seconds.");
 }
