@@ -12,6 +12,7 @@ struct sweep {
     const struct timeline *timeline;
     struct span span;
     double *values; /* room for the span */
+    bool finds_noise;
 };
 
 static int64_t cell(const struct timeline *timeline, const struct frame *frame, int64_t index,
@@ -48,7 +49,9 @@ static size_t gather(const struct sweep *sweep, size_t column)
 
 static struct distribution column_distribution(const struct sweep *sweep, size_t column)
 {
-    return distribution_of(sweep->values, gather(sweep, column));
+    size_t count = gather(sweep, column);
+    return sweep->finds_noise ? distribution_of(sweep->values, count)
+                              : percentiles_of(sweep->values, count);
 }
 
 static void summarize_intervals(const struct sweep *sweep, struct summary *summary)
@@ -63,25 +66,12 @@ static void summarize_intervals(const struct sweep *sweep, struct summary *summa
     summary->low_1pct_fps = low_1pct_fps(sweep->values, count);
 }
 
-static void summarize_waits(const struct sweep *sweep, enum summary_depth depth,
-                            struct summary *summary)
-{
-    if (depth == SUMMARY_DETAILS) {
-        summary->swap = column_distribution(sweep, COLUMN_SWAP);
-        summary->outside = column_distribution(sweep, COLUMN_OUTSIDE);
-        return;
-    }
-    summary->swap = percentiles_of(NULL, 0);
-    summary->swap.count = gather(sweep, COLUMN_SWAP);
-    summary->outside = percentiles_of(sweep->values, gather(sweep, COLUMN_OUTSIDE));
-}
-
 static int64_t median_ns(const struct distribution *times)
 {
     return times->count > 0 ? (int64_t)(times->p50 * 1e6) : 0;
 }
 
-static void count_misses(const struct sweep *sweep, int64_t budget_ns, struct summary *summary)
+static void count_frames(const struct sweep *sweep, int64_t budget_ns, struct summary *summary)
 {
     if (!interval_misses(median_ns(&summary->metrics[METRIC_INTERVAL]), budget_ns))
         summary->usual = (struct usual_times){{
@@ -92,6 +82,7 @@ static void count_misses(const struct sweep *sweep, int64_t budget_ns, struct su
     for (int64_t index = sweep->span.first; index < sweep->span.end; index++) {
         const struct frame *frame = timeline_frame(sweep->timeline, index);
         summary->dropped += frame->dropped;
+        summary->swap.count += frame_counts(frame) && frame->swap_ns != UNKNOWN;
         if (!frame_counts(frame) || !interval_misses(frame->ns[METRIC_INTERVAL], budget_ns))
             continue;
         summary->missed++;
@@ -121,19 +112,22 @@ void summarize(const struct timeline *timeline, struct span span, int64_t overri
                               : state_budget_ns(&timeline->state, override_ns);
     *summary = (struct summary){.budget_ms = (double)budget_ns / 1e6, .last_missed = -1};
 
-    const struct sweep empty = {timeline, {0, 0}, NULL};
-    struct sweep sweep = {timeline, span, NULL};
+    const struct sweep empty = {timeline, {0, 0}, NULL, false};
+    struct sweep sweep = {timeline, span, NULL, depth != SUMMARY_BRIEF};
     sweep.values = malloc((size_t)larger(span.end - span.first, 1) * sizeof *sweep.values);
     if (!sweep.values)
         sweep = empty;
     summarize_intervals(&sweep, summary);
     summary->metrics[METRIC_CPU] = column_distribution(&sweep, METRIC_CPU);
     summary->metrics[METRIC_GPU] = column_distribution(&sweep, METRIC_GPU);
-    summarize_waits(&sweep, depth, summary);
+    summary->outside = column_distribution(&sweep, COLUMN_OUTSIDE);
+    summary->swap = percentiles_of(NULL, 0);
     summary->gpu_share = gpu_share(&sweep, summary);
-    count_misses(&sweep, budget_ns, summary);
+    count_frames(&sweep, budget_ns, summary);
 
     const struct sweep *detailed = depth == SUMMARY_DETAILS ? &sweep : &empty;
+    if (depth == SUMMARY_DETAILS)
+        summary->swap = column_distribution(&sweep, COLUMN_SWAP);
     summary->to_gpu_done = column_distribution(detailed, COLUMN_GPU_DONE);
     summary->to_shown = column_distribution(detailed, COLUMN_SHOWN);
     for (size_t slot = 0; slot < MAX_DETAILS; slot++)

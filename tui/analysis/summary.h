@@ -16,9 +16,9 @@ struct summary {
     double fps;
     double low_1pct_fps;
     struct distribution metrics[METRIC_COUNT];
-    struct distribution swap;    /* only its count without SUMMARY_DETAILS */
-    struct distribution outside; /* its noise only with them */
-    double gpu_share;            /* of the frames, those that have a GPU time */
+    struct distribution swap; /* only its count without SUMMARY_DETAILS */
+    struct distribution outside;
+    double gpu_share; /* of the frames, those that have a GPU time */
 
     struct usual_times usual;
     int64_t causes[CAUSE_COUNT];
@@ -31,7 +31,8 @@ struct summary {
     struct distribution details[MAX_DETAILS]; /* a counter's are not times */
 };
 
-enum summary_depth { SUMMARY_MAIN, SUMMARY_DETAILS };
+/* A brief one lacks the noise, which only a comparison needs. */
+enum summary_depth { SUMMARY_BRIEF, SUMMARY_MAIN, SUMMARY_DETAILS };
 
 /* The span must be held and lie in one stretch. `override_ns` is the user's budget, or 0. When
  * memory is short the summary has no frames. */

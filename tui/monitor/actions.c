@@ -141,6 +141,7 @@ void action_save_snapshot(struct monitor *monitor, const char *tag)
         return;
     }
     baseline_set(&monitor->session.baseline, tag[0] ? tag : path, &result);
+    monitor->figures_are_stale = true; /* they lack the noise */
     monitor_notify(monitor, COLOUR_GOOD, "saved %s", path);
 }
 

@@ -79,10 +79,11 @@ static void take_figures(struct monitor *monitor)
 {
     const struct timeline *timeline = monitor_timeline(monitor);
     const struct view *view = &monitor->view;
-    bool detailed = view->paused || view->kind == VIEW_PIPELINE;
+    enum summary_depth depth = monitor->session.baseline.count > 0 ? SUMMARY_MAIN : SUMMARY_BRIEF;
+    if (view->paused || view->kind == VIEW_PIPELINE)
+        depth = SUMMARY_DETAILS;
     monitor->figures_span = monitor_span(monitor);
-    result_of(timeline, monitor->figures_span, view->budget_override_ns,
-              detailed ? SUMMARY_DETAILS : SUMMARY_MAIN, &monitor->result);
+    result_of(timeline, monitor->figures_span, view->budget_override_ns, depth, &monitor->result);
     monitor->figures_end = timeline->count;
     monitor->figures_at_ms = now_ms(monitor);
     monitor->figures_are_stale = false;
