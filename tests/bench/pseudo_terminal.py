@@ -59,13 +59,15 @@ class Screen:
 
 
 @contextmanager
-def on_screen(*command: Any, env: Optional[Environment] = None) -> Iterator[Screen]:
+def on_screen(*command: Any, env: Optional[Environment] = None, **options: Any) -> Iterator[Screen]:
     ours, theirs = os.openpty()
     fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("4H", ROWS, COLUMNS, 0, 0))
     variables = {"TERM": "xterm-256color", "LC_ALL": "C.UTF-8", "NO_COLOR": ""} | (env or {})
     streams = {name: theirs for name in ("stdin", "stdout", "stderr")}
     try:
-        with running(*command, env=variables, start_new_session=True, **streams) as process:
+        with running(
+            *command, env=variables, start_new_session=True, **streams, **options
+        ) as process:
             yield Screen(ours, process.pid)
     finally:
         os.close(ours)

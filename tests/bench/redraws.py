@@ -64,8 +64,9 @@ def watched_game(folder: Path) -> Iterator[Game]:
         listener.settimeout(common.PATIENCE_SECONDS)
         listener.bind(str(folder / "game"))
         listener.listen()
-        with on_screen(VIEWER, f"unix:{folder}/game") as screen, listener.accept()[0] as connection:
-            yield Game(connection, screen)
+        with on_screen(VIEWER, "unix:game", cwd=folder) as screen:
+            with listener.accept()[0] as connection:
+                yield Game(connection, screen)
 
 
 @contextmanager
@@ -156,3 +157,7 @@ def rows() -> Iterator[Row]:
         theirs = f"{common.resident_mb(btop.pid):.1f} MB" if btop else "skipped"
         what = "the monitor's memory after an hour's frames"
         yield Row(what, f"{ours_mb:.1f} MB", f"btop {theirs}", "16 MB", ours_mb < 16)
+        game.play(1)
+        game.screen.press("s")
+        game.screen.time_of_ns("vs baseline")
+        yield redraw_row("after an hour, beside a baseline", game, btop)
