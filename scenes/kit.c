@@ -190,23 +190,22 @@ void *kit_memory(size_t bytes)
     return kit.memory;
 }
 
-GLuint kit_texture_name(void)
+GLuint kit_texture_for(GLenum target, GLint filter)
 {
     GLuint name = 0;
     glGenTextures(1, &name);
+    glBindTexture(target, name);
+    /* With no mipmaps and no repeat, ES 2.0 takes any size. */
+    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, filter);
+    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, filter);
+    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
     return keep(TEXTURE, name);
 }
 
 struct kit_texture kit_texture(GLenum format, GLint filter)
 {
-    GLuint name = kit_texture_name();
-    glBindTexture(GL_TEXTURE_2D, name);
-    /* With no mipmaps and no repeat, ES 2.0 takes any size. */
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-    return (struct kit_texture){.name = name, .format = format};
+    return (struct kit_texture){.name = kit_texture_for(GL_TEXTURE_2D, filter), .format = format};
 }
 
 void kit_upload(struct kit_texture *texture, uint32_t width, uint32_t height, const void *texels)

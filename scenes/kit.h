@@ -49,7 +49,7 @@ void kit_compile(GLuint program, GLenum stage, const char *source);
 void kit_link(GLuint program);
 
 GLuint kit_buffer(void);
-GLuint kit_texture_name(void); /* not yet bound to any target */
+GLuint kit_texture_for(GLenum target, GLint filter); /* bound, clamped, and without mipmaps */
 GLuint kit_framebuffer(void);
 GLuint kit_renderbuffer(void);
 

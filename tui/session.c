@@ -108,7 +108,6 @@ static void set_up_run(struct session *session)
 static void on_message(void *user, const struct wire_message *message)
 {
     struct session *session = user;
-    session->messages++;
     timeline_feed(session->timeline, message, (int64_t)uv_now(session->loop) * 1000);
     if (message->type == WIRE_HELLO) {
         session->hellos++;

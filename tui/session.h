@@ -20,7 +20,6 @@ struct session {
     struct link *link;             /* owned; NULL once stopped */
     struct recording file;         /* for a file; its timeline is the one above */
     struct baseline baseline;      /* owned */
-    uint64_t messages;             /* so far; tells whether anything has changed */
     uint64_t hellos;               /* so far: one for each connection */
     struct reply reply;            /* owned; to the last request */
     bool options_are_wrong;        /* for this app, which is why the link ended */

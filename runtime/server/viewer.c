@@ -107,12 +107,10 @@ static void queue_reply_chunk(struct fm_viewer *viewer)
 {
     const struct fm_answer_record *answer = &viewer->answer;
     struct fm_text *out = &viewer->output;
-    /* An app may refuse with an empty reason. */
-    const char *error = answer->error[0] || answer->reply.data ? answer->error : "the app refused";
     fm_json_open(out, "reply");
     fm_json_int(out, "id", answer->id);
-    fm_json_string(out, "error", error);
-    if (!error[0]) {
+    fm_json_string(out, "error", answer->error);
+    if (!answer->error[0]) {
         size_t left = answer->reply.size - viewer->reply_offset;
         size_t size = left < REPLY_CHUNK_SIZE ? left : REPLY_CHUNK_SIZE;
         fm_json_int(out, "size", (int64_t)answer->reply.size);
@@ -124,7 +122,7 @@ static void queue_reply_chunk(struct fm_viewer *viewer)
         viewer->reply_offset += size;
     }
     fm_json_close(out);
-    if (error[0] || viewer->reply_offset == answer->reply.size) {
+    if (answer->error[0] || viewer->reply_offset == answer->reply.size) {
         fm_reply_release(&answer->reply);
         viewer->sending_reply = viewer->awaits_reply = false;
     }

@@ -143,12 +143,7 @@ bool lab_accepted(const char *step)
 
 GLuint lab_texture(GLenum target)
 {
-    GLuint texture = kit_texture_name();
-    glBindTexture(target, texture);
-    glTexParameteri(target, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    glTexParameteri(target, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
-    glTexParameteri(target, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-    glTexParameteri(target, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    GLuint texture = kit_texture_for(target, GL_NEAREST);
     if (target == GL_TEXTURE_3D)
         glTexParameteri(target, GL_TEXTURE_WRAP_R, GL_CLAMP_TO_EDGE);
     return texture;

@@ -31,6 +31,11 @@ void artifact_stamp(struct measurement *measurement);
 cJSON *artifact_begin(const struct measurement *measurement, const char *kind);
 cJSON *artifact_of(const struct measurement *measurement);
 
+/* The keys "size", "settings" and "problems", for the kinds that have them. */
+void artifact_add_size(cJSON *object, int64_t width, int64_t height);
+void artifact_add_settings(cJSON *object, const struct setting_value *values, size_t count);
+void artifact_add_problems(cJSON *root, const struct measurement *measurement);
+
 /* Both save to `output`, or under a new name in artifacts/ when that is NULL. `path` says where. */
 bool artifact_write(const struct artifact *artifact, const char *output, char path[PATH_SIZE],
                     char problem[PROBLEM_SIZE]);

@@ -72,14 +72,14 @@ static void add_device(cJSON *root, const struct measurement *measurement)
     add_device_state(device, "after", &measurement->after);
 }
 
-static void add_size(cJSON *object, int64_t width, int64_t height)
+void artifact_add_size(cJSON *object, int64_t width, int64_t height)
 {
     const double size[] = {(double)width, (double)height};
     cJSON_AddItemToObject(object, "size",
                           width == UNKNOWN ? cJSON_CreateNull() : cJSON_CreateDoubleArray(size, 2));
 }
 
-static void add_settings(cJSON *object, const struct setting_value *values, size_t count)
+void artifact_add_settings(cJSON *object, const struct setting_value *values, size_t count)
 {
     cJSON *settings = cJSON_AddObjectToObject(object, "settings");
     for (size_t i = 0; i < count; i++)
@@ -89,9 +89,9 @@ static void add_settings(cJSON *object, const struct setting_value *values, size
 static void add_state(cJSON *object, const struct frame_state *state)
 {
     json_add_text(object, "pacing", state->pacing);
-    add_size(object, state->width, state->height);
+    artifact_add_size(object, state->width, state->height);
     json_add_rounded(object, "refresh_hz", 1000 / to_ms(state->refresh_ns), 100);
-    add_settings(object, state->settings, state->setting_count);
+    artifact_add_settings(object, state->settings, state->setting_count);
 }
 
 static void add_details(cJSON *object, const struct result *result)
@@ -226,6 +226,13 @@ static void add_problem(cJSON *object, const struct problem *problem)
         cJSON_AddItemToArray(lines, cJSON_CreateString(line));
 }
 
+void artifact_add_problems(cJSON *root, const struct measurement *measurement)
+{
+    cJSON *problems = cJSON_AddArrayToObject(root, "problems");
+    for (size_t i = 0; i < measurement->problems.count; i++)
+        add_problem(json_append_object(problems), &measurement->problems.items[i]);
+}
+
 static void add_suite_config(cJSON *config, const struct measurement *measurement)
 {
     const struct suite_config *suite = &measurement->suite;
@@ -233,8 +240,8 @@ static void add_suite_config(cJSON *config, const struct measurement *measuremen
     json_add_whole(config, "frames", suite->frames);
     json_add_whole(config, "skip", suite->skip);
     json_add_rounded(config, "scene_seconds", suite->scene_seconds, 1000);
-    add_size(config, suite->width, suite->height);
-    add_settings(config, suite->settings, suite->setting_count);
+    artifact_add_size(config, suite->width, suite->height);
+    artifact_add_settings(config, suite->settings, suite->setting_count);
     cJSON_AddBoolToObject(config, "one_by_one", suite->one_by_one);
     cJSON_AddBoolToObject(config, "adaptive", suite->is_adaptive);
     cJSON_AddBoolToObject(config, "complete", suite->is_complete);
@@ -290,9 +297,7 @@ cJSON *artifact_of(const struct measurement *measurement)
 {
     cJSON *root = artifact_begin(measurement, measurement->is_suite ? "bench" : "snapshot");
     add_results(root, measurement);
-    cJSON *problems = cJSON_AddArrayToObject(root, "problems");
-    for (size_t i = 0; i < measurement->problems.count; i++)
-        add_problem(json_append_object(problems), &measurement->problems.items[i]);
+    artifact_add_problems(root, measurement);
     return root;
 }
 

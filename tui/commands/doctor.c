@@ -152,7 +152,7 @@ static void on_tick(void *user)
     bool has_enough = session_is_settled(session) && result.summary.frames >= FRAMES_WANTED;
     if (!has_enough && !is_stuck && !out_of_time && status->phase != LINK_ENDED)
         return;
-    if (session->messages > 0)
+    if (session->hellos > 0)
         report_runtime(doctor, &result);
     if (result.summary.frames == 0 || status->phase == LINK_ENDED)
         report_silence(doctor, status);

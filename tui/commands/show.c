@@ -47,14 +47,13 @@ static bool print(const struct options *options, const struct files *files,
     if (options->as_json)
         return files->json[0] ? artifact_write(&artifacts[0], "-", path, problem)
                               : artifact_save(files->measurements[0], "-", path, problem);
-    bool printed = true;
-    if (!files->json[0])
+    if (!files->json[0]) {
         show_comparison(&page, files->measurements, files->count);
-    else if (strcmp(kind_of(files->json[0]), "profile") == 0)
-        printed = probe_report(&page, artifacts, files->count, problem);
-    else
-        printed = latency_report(&page, artifacts, files->count, problem);
-    return printed;
+        return true;
+    }
+    return strcmp(kind_of(files->json[0]), "profile") == 0
+               ? probe_report(&page, artifacts, files->count, problem)
+               : latency_report(&page, artifacts, files->count, problem);
 }
 
 static enum exit_status print_drift(const struct options *options)

@@ -41,7 +41,7 @@ bool walk_to_next_stretch(struct walk *walk)
     walk->stretch = stretch_from(walk->timeline, walk->stretch.end);
     if (walk->stretch.first == walk->stretch.end)
         return false;
-    summarize(walk->timeline, walk->stretch, walk->override_ns, SUMMARY_MAIN, &walk->summary);
+    summarize(walk->timeline, walk->stretch, walk->override_ns, SUMMARY_BRIEF, &walk->summary);
     return true;
 }
 

@@ -121,14 +121,8 @@ static void add_state(cJSON *root, const struct frame_state *state)
 {
     json_add_text(root, "scene", state->scene);
     json_add_text(root, "pacing", state->pacing);
-    const double size[] = {(double)state->width, (double)state->height};
-    if (state->width == UNKNOWN || state->height == UNKNOWN)
-        cJSON_AddNullToObject(root, "size");
-    else
-        cJSON_AddItemToObject(root, "size", cJSON_CreateDoubleArray(size, 2));
-    cJSON *settings = cJSON_AddObjectToObject(root, "settings");
-    for (size_t i = 0; i < state->setting_count; i++)
-        cJSON_AddNumberToObject(settings, state->settings[i].name, state->settings[i].value);
+    artifact_add_size(root, state->width, state->height);
+    artifact_add_settings(root, state->settings, state->setting_count);
 }
 
 cJSON *latency_document(const struct measurement *measurement, const struct frame_state *state,
@@ -142,13 +136,7 @@ cJSON *latency_document(const struct measurement *measurement, const struct fram
         add_link(links, far_end_names[end], &figures->links[end]);
     add_delays(root, "begin_to_present_ms", &figures->present);
     add_light(root, samples, figures);
-    cJSON *problems = cJSON_AddArrayToObject(root, "problems");
-    for (size_t i = 0; i < measurement->problems.count; i++) {
-        cJSON *problem = json_append_object(problems);
-        json_add_text(problem, "kind", measurement->problems.items[i].kind);
-        json_add_text(problem, "scene", measurement->problems.items[i].scene);
-        json_add_text(problem, "detail", measurement->problems.items[i].detail);
-    }
+    artifact_add_problems(root, measurement);
     cJSON *raw = cJSON_AddObjectToObject(root, "raw");
     for (size_t end = 0; end < END_COUNT; end++)
         ADD_ROWS(raw, volley_keys[end], samples->volleys[end], samples->volley_counts[end]);

@@ -208,8 +208,7 @@ enum exit_status latency_measure(const struct options *options)
         .on_start = latency_start_links, .on_tick = on_tick, .on_cut_short = on_cut_short};
     char problem[PROBLEM_SIZE] = "out of memory";
     struct latency_run *run = calloc(1, sizeof *run);
-    if (!run || !file_can_write(options->output, problem) ||
-        (options->sensor && !sensor_open(&run->sensor, options->sensor, problem))) {
+    if (!run || (options->sensor && !sensor_open(&run->sensor, options->sensor, problem))) {
         fprintf(stderr, "framemon: %s\n", problem);
         free(run);
         return EXIT_FAILED;

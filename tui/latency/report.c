@@ -38,9 +38,7 @@ static void show_trips(const struct page *page, const struct figures *figures)
 {
     static const char *const heading[] = {"round trip, ms", "trips", "fastest", "p50", "p99",
                                           CHART_TRIP_SCALE};
-    struct table table = {.columns = COUNT_OF(heading), .label_columns = 1, .kept_columns = 1};
-    for (size_t i = 0; i < COUNT_OF(heading); i++)
-        table_add(&table, "%s", heading[i]);
+    struct table table = table_with(heading, COUNT_OF(heading));
     for (size_t end = 0; end < END_COUNT; end++) {
         for (size_t start = 0; start < TRIP_STARTS; start++) {
             const struct trips *trips = &figures->links[end].trips[start];

@@ -8,14 +8,6 @@
 #include "probe/wording.h"
 #include "show/show.h"
 
-static struct table table_with(const char *const *headings, size_t count)
-{
-    struct table table = {.columns = count, .label_columns = 1, .kept_columns = 1};
-    for (size_t i = 0; i < count; i++)
-        table_add(&table, "%s", headings[i]);
-    return table;
-}
-
 static void print_axes(const struct page *page, const struct case_list *axes)
 {
     static const char *const headings[] = {"axis",  "a second", "unit", "variation",

@@ -91,6 +91,14 @@ void page_break(const struct page *page)
     fputc('\n', page->out);
 }
 
+struct table table_with(const char *const *headings, size_t count)
+{
+    struct table table = {.columns = count, .label_columns = 1, .kept_columns = 1};
+    for (size_t i = 0; i < count; i++)
+        table_add(&table, "%s", headings[i]);
+    return table;
+}
+
 void table_add(struct table *table, const char *format, ...)
 {
     char given[CELL_SIZE];

@@ -34,6 +34,9 @@ struct table {
     bool is_short_of_memory;
 };
 
+/* A table with this heading, whose first column holds labels. */
+struct table table_with(const char *const *headings, size_t count);
+
 void table_add(struct table *table, const char *format, ...) PRINTF_LIKE(2);
 
 /* Prints the table and frees its cells. Columns that do not fit go into further blocks. */
