@@ -89,6 +89,29 @@ TEST(on_es2_some_formats_need_two_extensions)
     assert_int_equal(promised("R16F", USE_SAMPLE), PROMISE_FIRM);
 }
 
+TEST(half_float_targets_are_promised_with_four_channels_alone)
+{
+    declare("3.0", "GL_EXT_color_buffer_half_float GL_APPLE_color_buffer_packed_float");
+    assert_int_equal(promised("RGBA16F", USE_RENDER), PROMISE_FIRM);
+    assert_int_equal(promised("RG16F", USE_RENDER), PROMISE_OPTIONAL);
+    assert_int_equal(promised("R11F_G11F_B10F", USE_MSAA), PROMISE_OPTIONAL);
+    declare("3.0", "GL_EXT_color_buffer_half_float GL_EXT_color_buffer_float");
+    assert_int_equal(promised("RG16F", USE_MSAA), PROMISE_FIRM);
+    assert_int_equal(promised("R11F_G11F_B10F", USE_MSAA), PROMISE_FIRM);
+}
+
+TEST(a_minimum_rises_with_the_version)
+{
+    const char *const versions[] = {"2.0", "3.0", "3.1", "3.2"};
+    const int64_t vectors[] = {16, 224, 256, 256};
+    for (size_t i = 0; i < COUNT_OF(versions); i++) {
+        declare(versions[i], "");
+        assert_int_equal(promised_minimum(&profile.declared, "fragment_uniform_vectors"),
+                         vectors[i]);
+        assert_int_equal(promised_minimum(&profile.declared, "mediump_float_bits"), 10);
+    }
+}
+
 TEST(formats_are_judged_by_their_promise_and_the_worst_come_first)
 {
     declare("3.0", "GL_EXT_texture_compression_s3tc");
@@ -232,6 +255,8 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(promises_follow_the_version_and_whole_extension_names),
         cmocka_unit_test(on_es2_some_formats_need_two_extensions),
+        cmocka_unit_test(half_float_targets_are_promised_with_four_channels_alone),
+        cmocka_unit_test(a_minimum_rises_with_the_version),
         cmocka_unit_test(formats_are_judged_by_their_promise_and_the_worst_come_first),
         cmocka_unit_test(a_crash_that_no_single_use_repeats_is_kept),
         cmocka_unit_test(limits_break_below_the_minimum_and_degrade_below_the_declared),

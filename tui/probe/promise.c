@@ -14,7 +14,9 @@
 
 #define ES3 "3.0 ?2.0" /* ES 2.0 promises no texture that can be rendered into */
 #define FLOAT_TARGETS "3.2 EXT_color_buffer_float"
-#define HALF_TARGETS FLOAT_TARGETS " EXT_color_buffer_half_float"
+#define HALF_TARGET "EXT_color_buffer_half_float" /* which requires RGBA16F alone */
+#define MAYBE_HALF_TARGET "?" HALF_TARGET
+#define FLOAT_SAMPLES FLOAT_TARGETS " " MAYBE
 #define FLOAT_BLEND "EXT_float_blend ?3.2"
 #define MORE_IMAGES "3.1+NV_image_formats"
 #define HALVES "3.0 OES_texture_half_float"
@@ -44,10 +46,10 @@ static const struct format_rule format_rules[] = {
                                                               ALSO, ES3, ALSO, MORE_IMAGES, "3.0"}},
     {"ALPHA LUMINANCE*",        {"2.0",                       SAMPLED_ONLY}},
 
-    {"R16F RG16F",              {HALVES AND_RG, ALSO, HALF_TARGETS, ALSO, MORE_IMAGES,
-                                 FLOAT_TARGETS " " MAYBE}},
-    {"RGB16F",                  {HALVES, ALSO, "?EXT_color_buffer_half_float", ALSO, NEVER, MAYBE}},
-    {"RGBA16F",                 {HALVES, ALSO, HALF_TARGETS, ALSO, "3.1", MAYBE}},
+    {"R16F RG16F",              {HALVES AND_RG, ALSO, FLOAT_TARGETS " " MAYBE_HALF_TARGET, ALSO,
+                                 MORE_IMAGES, FLOAT_SAMPLES}},
+    {"RGB16F",                  {HALVES, ALSO, MAYBE_HALF_TARGET, ALSO, NEVER, MAYBE}},
+    {"RGBA16F",                 {HALVES, ALSO, FLOAT_TARGETS " " HALF_TARGET, ALSO, "3.1", MAYBE}},
     {"R32F",                    {FLOATS AND_RG, ALSO, FLOAT_TARGETS, FLOAT_BLEND, "3.1", MAYBE}},
     {"RG32F",                   {FLOATS AND_RG, ALSO, FLOAT_TARGETS, FLOAT_BLEND, MORE_IMAGES,
                                  MAYBE}},
@@ -55,7 +57,7 @@ static const struct format_rule format_rules[] = {
     {"RGBA32F",                 {FLOATS, ALSO, FLOAT_TARGETS, FLOAT_BLEND, "3.1", MAYBE}},
     {"R11F_G11F_B10F",          {"3.0 APPLE_texture_packed_float", ALSO,
                                  FLOAT_TARGETS " APPLE_color_buffer_packed_float", ALSO,
-                                 MORE_IMAGES, "3.0"}},
+                                 MORE_IMAGES, FLOAT_SAMPLES}},
     {"RGB9_E5",                 {"3.0 APPLE_texture_packed_float", ALSO,
                                  "QCOM_render_shared_exponent APPLE_color_buffer_packed_float",
                                  ALSO, NEVER, MAYBE}},
@@ -105,22 +107,26 @@ static const char *const shader_rules[][2] = {
 
 static const struct {
     const char *names;
-    int64_t in_es2;
-    int64_t in_es3;
+    const char *since; /* the first row whose version the driver has counts */
+    int64_t least;
 } minima[] = {
-    {"texture_size square_texture_size", 64, 2048},
-    {"cube_map_size", 16, 2048},
-    {"3d_texture_size array_layers", 0, 256},
-    {"renderbuffer_size", 1, 2048},
-    {"samples draw_buffers", 0, 4},
-    {"fragment_textures vertex_attributes", 8, 16},
-    {"vertex_textures", 0, 16},
-    {"varying_vectors", 8, 15},
-    {"vertex_uniform_vectors", 128, 256},
-    {"fragment_uniform_vectors", 16, 224},
-    {"uniform_block_bytes", 0, 16384},
-    {"highp_float_bits", 0, 23},
-    {"mediump_float_bits", 10, 10},
+    {"fragment_uniform_vectors", "3.1", 256},
+
+    {"texture_size square_texture_size cube_map_size renderbuffer_size", "3.0", 2048},
+    {"3d_texture_size array_layers vertex_uniform_vectors", "3.0", 256},
+    {"samples draw_buffers", "3.0", 4},
+    {"fragment_textures vertex_textures vertex_attributes", "3.0", 16},
+    {"varying_vectors", "3.0", 15},
+    {"fragment_uniform_vectors", "3.0", 224},
+    {"uniform_block_bytes", "3.0", 16384},
+    {"highp_float_bits", "3.0", 23},
+
+    {"texture_size square_texture_size", "2.0", 64},
+    {"cube_map_size fragment_uniform_vectors", "2.0", 16},
+    {"renderbuffer_size", "2.0", 1},
+    {"fragment_textures vertex_attributes varying_vectors", "2.0", 8},
+    {"vertex_uniform_vectors", "2.0", 128},
+    {"mediump_float_bits", "2.0", 10},
 };
 
 bool next_word(const char **text, char word[TEXT_SIZE])
@@ -230,8 +236,8 @@ struct promise promise_of_shader(const struct declaration *declared, const char 
 int64_t promised_minimum(const struct declaration *declared, const char *limit_name)
 {
     for (size_t i = 0; i < COUNT_OF(minima); i++) {
-        if (names_match(minima[i].names, limit_name))
-            return has_version(declared, "3.0") ? minima[i].in_es3 : minima[i].in_es2;
+        if (has_version(declared, minima[i].since) && names_match(minima[i].names, limit_name))
+            return minima[i].least;
     }
     return 0;
 }
