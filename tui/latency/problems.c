@@ -25,8 +25,8 @@ void figures_check_links(const struct figures *figures, struct problem_list *pro
     double uncertainty_ms = figures_link_uncertainty_ms(figures);
     if (isnan(uncertainty_ms))
         ADD_PROBLEM(problems, "no_round_trips",
-                    "the device answered no ping in time, so its clock is unknown. An app that is "
-                    "watched through SurfaceFlinger never does; use the scenes");
+                    "the device answered no ping in time, so its clock is unknown. Check the "
+                    "link and that the app is running, then measure again");
     else if (is_too_uncertain(figures, uncertainty_ms))
         ADD_PROBLEM(problems, "uncertain",
                     "the links leave %s ms open either way, too much for a sensor to tell one "
