@@ -15,7 +15,9 @@ function(add_unit_tests prefix library)
         get_filename_component(name ${source} NAME_WE)
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE ${library} PkgConfig::CMOCKA)
-        add_test(NAME ${name} COMMAND ${name})
+        # A runtime that a test opens must not go where the caller's own apps do.
+        add_test(NAME ${name} COMMAND ${CMAKE_COMMAND} -E env
+            --unset=FRAMEMON_LISTEN --unset=FRAMEMON_CONNECT $<TARGET_FILE:${name}>)
     endforeach()
 endfunction()
 

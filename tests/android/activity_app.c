@@ -1,5 +1,5 @@
-/* android_activity LIBRARY [--stay]: plays Android's part to a NativeActivity's x86_64 library.
- * It prints "ready" after the first frame, and exits when stdin ends, unless told to stay.
+/* android_activity LIBRARY: plays Android's part to a NativeActivity's x86_64 library.
+ * It prints "ready" after the first frame, and exits when stdin ends.
  * It answers each of these lines with "ok":
  *
  *     pause, resume     as under a dialog: the window stays
@@ -177,8 +177,7 @@ static struct launch *obey(struct launch *launch, const struct command *command)
 
 int main(int argc, char **argv)
 {
-    require(argc >= 2, "usage: android_activity LIBRARY [--stay]");
-    bool stay = argc > 2 && strcmp(argv[2], "--stay") == 0;
+    require(argc >= 2, "usage: android_activity LIBRARY");
     create_activity =
         (ANativeActivity_createFunc *)loader_find(loader_open(argv[1]), "ANativeActivity_onCreate");
     struct launch *launch = start();
@@ -187,7 +186,7 @@ int main(int argc, char **argv)
 
     struct command command;
     while (!launch || !launch->activity.finishing) {
-        if (!loader_next_command(&command, 50, stay))
+        if (!loader_next_command(&command, 50))
             continue;
         if (strcmp(command.word, "quit") == 0)
             break;

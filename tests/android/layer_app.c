@@ -1,7 +1,6 @@
-/* android_layer_app LAYER [--stay]: a GLES app that knows nothing of framemon, under an x86_64
+/* android_layer_app LAYER: a GLES app that knows nothing of framemon, under an x86_64
  * layer. Each frame is 2 ms of work and 3 ms of sleep, and any GL or EGL error ends it. It prints
- * "ready" after the first swap, and exits when stdin ends, unless told to stay. It answers with
- * "ok":
+ * "ready" after the first swap, and exits when stdin ends. It answers with "ok":
  *
  *     damage                       swap with damage from now on
  *     resize W H, refresh HZ, quit
@@ -159,7 +158,7 @@ static void set_size(struct view *view, const struct command *command)
     view->window.height = command->numbers[1];
 }
 
-static void run(bool stay)
+static void run(void)
 {
     static struct view first = {.window = {.width = 320, .height = 200, .refresh_hz = 60}};
     static struct view second = {.window = {.refresh_hz = 60}};
@@ -169,7 +168,7 @@ static void run(bool stay)
     draw_frame(&first);
     loader_say("ready");
     for (struct command command;; draw_frame(&first)) {
-        if (!loader_next_command(&command, 0, stay))
+        if (!loader_next_command(&command, 0))
             continue;
         if (strcmp(command.word, "quit") == 0)
             break;
@@ -198,7 +197,7 @@ static void run(bool stay)
 
 int main(int argc, char **argv)
 {
-    require(argc >= 2, "usage: android_layer_app LAYER [--stay]");
+    require(argc >= 2, "usage: android_layer_app LAYER");
     any_function below = loader_find(loader_open("libEGL.so"), "eglGetProcAddress");
     loader_start_layer(argv[1], (any_function(*)(const char *))below);
     EGL_CALLS(LOAD)
@@ -208,6 +207,6 @@ int main(int argc, char **argv)
     app.begin_query = (PFNGLBEGINQUERYEXTPROC)loader_through_layer("glBeginQueryEXT");
     app.end_query = (PFNGLENDQUERYEXTPROC)loader_through_layer("glEndQueryEXT");
     open_display();
-    run(argc > 2 && strcmp(argv[2], "--stay") == 0);
+    run();
     return EXIT_SUCCESS;
 }

@@ -49,7 +49,7 @@ any_function loader_through_layer(const char *name)
     return layer.get_proc_address(name, layer.below(name));
 }
 
-bool loader_next_command(struct command *command, int timeout_ms, bool outlive_stdin)
+bool loader_next_command(struct command *command, int timeout_ms)
 {
     static struct pollfd input = {.fd = STDIN_FILENO, .events = POLLIN};
     if (poll(&input, 1, timeout_ms) <= 0)
@@ -63,7 +63,7 @@ bool loader_next_command(struct command *command, int timeout_ms, bool outlive_s
     *command = (struct command){.word = "quit"};
     if (length == 0) {
         input.fd = -1;
-        return !outlive_stdin;
+        return true;
     }
     char *rest = line + strcspn(line, " \n");
     snprintf(command->word, sizeof command->word, "%.*s", (int)(rest - line), line);

@@ -21,8 +21,8 @@ struct command {
     int numbers[2];
 };
 
-/* A line of stdin, if one comes in time. Its end reads as "quit", unless `outlive_stdin`. */
-bool loader_next_command(struct command *command, int timeout_ms, bool outlive_stdin);
+/* A line of stdin, if one comes in time. Its end reads as "quit". */
+bool loader_next_command(struct command *command, int timeout_ms);
 
 /* One line on stdout, at once. */
 void loader_say(const char *line);

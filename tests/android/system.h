@@ -20,8 +20,7 @@ struct ANativeWindow {
     atomic_int buffer_width; /* 0 for the window's own */
     atomic_int buffer_height;
     atomic_bool connected; /* it has a surface */
-    atomic_uint swaps;
-    atomic_uint lit_swaps; /* those whose picture was not all black */
+    atomic_uint lit_swaps; /* swaps whose picture was not all black */
 };
 
 /* The main thread's. */

@@ -225,7 +225,6 @@ EGLBoolean eglSwapBuffers(EGLDisplay dpy, EGLSurface surface)
     ours->shown_ns[ours->swaps++ % HISTORY] = vsync_ns + period_ns;
     if (follow_window(dpy, ours))
         eglMakeCurrent(dpy, ours, ours, current_context);
-    window->swaps++;
     own_error = 0;
     return EGL_TRUE;
 }

@@ -14,7 +14,8 @@ import tempfile
 import time
 from pathlib import Path
 
-VIEWER = Path(__file__).resolve().parents[2] / "build/framemon"
+from common import VIEWER
+
 SLOWED_SCENE = "fill_blend"
 SCENES = f"{SLOWED_SCENE},gradients,text_static"
 OPTIONS = ["--size", "320x180", "--mode", "uncapped", "--frames", "120", "--skip", "20"]

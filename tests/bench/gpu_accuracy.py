@@ -8,12 +8,11 @@ import json
 import os
 import statistics
 import subprocess
-from pathlib import Path
 
+from common import VIEWER
 from xvfb import xvfb_display
 
 ROUNDS = 9
-VIEWER = Path(__file__).resolve().parents[2] / "build/framemon"
 SOURCES = {
     "glFinish bracket": {"FRAMEMON_GPU": "finish"},
     "timer query (the default)": {},

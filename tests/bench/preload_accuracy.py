@@ -12,11 +12,10 @@ import socket
 import subprocess
 import sys
 import tempfile
-from pathlib import Path
 
+from common import PRELOAD
 from xvfb import xvfb_display
 
-PRELOAD = Path(__file__).resolve().parents[2] / "build/libframemon_preload.so"
 PROGRAMS = ("glmark2", "glmark2-es2")
 SCENES = ("build", "shading", "jellyfish")
 RUN_SECONDS = 3

@@ -18,7 +18,7 @@ REDRAW_GAP_NS = 8_000_000
 
 
 class Screen:
-    def __init__(self, fd: int, pid: int):
+    def __init__(self, fd: int, pid: int) -> None:
         self.fd = fd
         self.pid = pid
         self.redraws = 0

@@ -24,7 +24,7 @@ HOUR_FRAMES = 60 * 60 * 60
 class Game:
     """The app's end of the connection."""
 
-    def __init__(self, connection: socket.socket, screen: Screen):
+    def __init__(self, connection: socket.socket, screen: Screen) -> None:
         self.connection = connection
         self.screen = screen
         self.lines = made_stream.frame_lines()

@@ -17,7 +17,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, Optional
 
-from harness import Case, Environment, free_port, process_state, wait_for
+from harness import Case, Environment, free_port, wait_for
 
 TOOLS = Path(__file__).with_name("fake_android.py")
 HEADER = struct.Struct("<4sIIIII")
@@ -230,9 +230,7 @@ class Device:
         self.listener.close()
         self.kill_shells()
         for path in (self.home / "running").iterdir():
-            pid = int(path.read_text())
             self.run(f"am force-stop {path.name}")
-            wait_for(lambda: not process_state(pid))
 
 
 class AdbCase(Case):

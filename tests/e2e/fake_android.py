@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -21,16 +22,19 @@ def device() -> dict[str, Any]:
     return json.loads((HOME / "device.json").read_text())
 
 
+def identity(pid: int) -> str:
+    """With the time of its start, since a pid is used again. Empty once it has ended."""
+    try:
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    except OSError:
+        return ""
+    return "" if fields[0] == "Z" else f"{pid} {fields[19]}"
+
+
 def running() -> dict[str, int]:
-    pids = {path.name: int(path.read_text()) for path in (HOME / "running").iterdir()}
-    alive = {}
-    for package, pid in pids.items():
-        try:
-            if Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z":
-                alive[package] = pid
-        except OSError:
-            pass
-    return alive
+    started = {path.name: path.read_text() for path in (HOME / "running").iterdir()}
+    pids = {package: int(known.split()[0]) for package, known in started.items() if known}
+    return {package: pid for package, pid in pids.items() if identity(pid) == started[package]}
 
 
 def is_installed(package: str) -> bool:
@@ -43,8 +47,9 @@ def setting(key: str) -> str:
 
 
 def stop(package: str) -> None:
-    while package in running():
-        os.kill(running()[package], signal.SIGKILL)
+    while pid := running().get(package):
+        with suppress(ProcessLookupError):
+            os.kill(pid, signal.SIGKILL)
         time.sleep(0.01)
 
 
@@ -63,7 +68,7 @@ def start(package: str) -> None:
             start_new_session=True,
             env=os.environ | app.get("env", {}),
         )
-    (HOME / "starting").write_text(str(process.pid))
+    (HOME / "starting").write_text(identity(process.pid))
     (HOME / "starting").rename(HOME / "running" / package)
 
 

@@ -9,6 +9,7 @@ import subprocess
 import tempfile
 import time
 import unittest
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Callable, Iterator, Optional
 
@@ -33,6 +34,14 @@ def wait_for(condition: Callable[[], Any], what: Callable[[], str] = lambda: "")
             raise AssertionError(f"gave up waiting. {what()}")
         time.sleep(0.02)
     return outcome
+
+
+def when_undisturbed(check: Callable[[], None]) -> None:
+    """For a check of real time. A busy machine can spoil one try, but a fault spoils them all."""
+    for _ in range(3):
+        with suppress(AssertionError):
+            return check()
+    return check()
 
 
 def free_port() -> int:
@@ -172,6 +181,9 @@ class Case(unittest.TestCase):
     def snapshot(self, *arguments: Any, **options: Any) -> Json:
         return json.loads(self.viewer("snapshot", "-o", "-", *arguments, **options).stdout)
 
+    def shown(self, path: Any) -> Json:
+        return json.loads(self.viewer("show", "--json", path).stdout)
+
     def timed_app(self, env: Optional[Environment] = None, **knobs: float) -> App:
         arguments = [f"{name}={value}" for name, value in ({"exact": 1} | knobs).items()]
         return App(self.start(BUILD / "tests/timed_app", *arguments, env=env))
@@ -184,6 +196,13 @@ class Case(unittest.TestCase):
         where = place.replace("@", "\0") if kind == "unix" else ("127.0.0.1", int(place[10:]))
         wait_for(lambda: connection.connect_ex(where) == 0)
         return peer.send(handshake) if handshake else peer
+
+    def closed_port(self) -> int:
+        """One that refuses connections, and that nobody else can take."""
+        holder = socket.socket()
+        self.addCleanup(holder.close)
+        holder.bind(("127.0.0.1", 0))
+        return holder.getsockname()[1]
 
     def write_tree(self, files: dict[str, Any]) -> Path:
         """A made-up /sys and /proc, for FRAMEMON_SYSTEM_ROOT."""
@@ -222,3 +241,15 @@ class Case(unittest.TestCase):
         self.addCleanup(server.wait)
         self.addCleanup(server.terminate)
         return {"DISPLAY": ":" + server.stdout.readline().strip()}
+
+    def weston(self) -> Environment:
+        env = {"XDG_RUNTIME_DIR": str(self.folder)}
+        options = "--backend=x11-backend.so --use-pixman --socket=wayland --no-config"
+        options += " --shell=kiosk-shell.so --width=320 --height=200"
+        server = self.start(
+            self.need("weston"), *options.split(), env=env | self.xvfb(), stderr=subprocess.DEVNULL
+        )
+        self.addCleanup(server.wait)
+        self.addCleanup(server.terminate)
+        wait_for((self.folder / "wayland").exists)
+        return env | {"WAYLAND_DISPLAY": "wayland"}

@@ -126,9 +126,6 @@ class FaultCase(Case):
         self.assertEqual(process.returncode, status, err)
         return out, err
 
-    def shown(self, path: Any) -> Json:
-        return json.loads(self.viewer("show", "--json", path).stdout)
-
     def await_size(self, name: str, size: int) -> int:
         path = self.folder / name
         wait_for(lambda: path.exists() and path.stat().st_size >= size)

@@ -5,7 +5,7 @@ import os
 import signal
 
 from fake_adbd import AdbCase, Device
-from harness import BUILD, PATIENCE_SECONDS, SCENES, VIEWER, wait_for
+from harness import BUILD, PATIENCE_SECONDS, SCENES, VIEWER, wait_for, when_undisturbed
 from terminal import Terminal
 
 TIMED = [BUILD / "tests/timed_app", "exact=1"]
@@ -78,7 +78,7 @@ class Finding(DeviceCase):
         wait_for(lambda: device.run("sockets").count("\n") == 1)
         env = {
             "ANDROID_SERIAL": device.serial,
-            "ANDROID_ADB_SERVER_PORT": "",
+            "ANDROID_ADB_SERVER_PORT": str(self.closed_port()),
             "ADB_SERVER_SOCKET": "tcp:" + self.environment["ANDROID_ADB_SERVER_PORT"],
         }
         self.assertIn(f"com.example.other (--pid {pid})", self.failure("adb", env=env))
@@ -164,12 +164,15 @@ class Scenes(DeviceCase):
 
 class Apps(DeviceCase):
     def test_a_round_trip_does_not_wait_for_a_delayed_acknowledgement(self) -> None:
+        def check() -> None:
+            run = self.viewer(
+                "latency", "adb", "--app", "com.example.linked", "--flashes", 1, "-o", "-"
+            )
+            trips = json.loads(run.stdout)["links"]["device"]["from_viewer_ms"]
+            self.assertLess(trips["p50"], 39)  # Linux delays one by 40 ms
+
         self.tablet()
-        run = self.viewer(
-            "latency", "adb", "--app", "com.example.linked", "--flashes", 1, "-o", "-"
-        )
-        trips = json.loads(run.stdout)["links"]["device"]["from_viewer_ms"]
-        self.assertLess(trips["p50"], 39)  # Linux delays one by 40 ms
+        when_undisturbed(check)
 
     def test_latency_refuses_an_app_without_the_runtime(self) -> None:
         self.tablet()

@@ -143,13 +143,15 @@ class Show(Files):
     def test_a_files_text_stays_text(self) -> None:
         nasty = "a|<b>[c](d)\x1b[2J\x9b"
         name = self.write("a.json", result(scene=nasty), config={"tag": nasty})
-        for arguments in (
-            ["show"],
-            ["show", "--json"],
-            ["show", name],
-            ["gate", "--max=cpu.p50=1"],
+        for arguments, status in (
+            (["show"], 0),
+            (["show", "--json"], 0),
+            (["show", name], 0),
+            (["gate", "--max=cpu.p50=1"], 3),
         ):
-            self.assertNotRegex(self.viewer(*arguments, name, status=None).stdout, "[\x1b\x9b]")
+            done = self.viewer(*arguments, name, status=status)
+            self.assertIn("a|<b>[c](d)", done.stdout)
+            self.assertNotRegex(done.stdout + done.stderr, "[\x1b\x9b]")
         markdown = self.viewer("show", "--markdown", name, name).stdout
         self.assertIn("|---|---|---:|---:|\n| a\\|\\<b\\>\\[c\\](d)?", markdown)
 

@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from typing import Any, Callable
 
-from harness import BUILD, PATIENCE_SECONDS, SCENES, VIEWER, Case, Environment, Json, wait_for
+from harness import BUILD, PATIENCE_SECONDS, SCENES, VIEWER, Case, Environment, Json
 
 STORED = Path(__file__).with_name("stored") / "latency-1.json"
 
@@ -241,16 +241,7 @@ class WithoutSensor(LatencyCase):
         self.assertIn("begin to present, which leaves out the panel: p50 21.0 ms", out)
 
     def test_present_times_of_the_scenes_on_wayland(self) -> None:
-        env = {"XDG_RUNTIME_DIR": str(self.folder)}
-        options = "--backend=x11-backend.so --use-pixman --socket=wayland --no-config"
-        options += " --shell=kiosk-shell.so --width=320 --height=200"
-        weston = self.start(
-            self.need("weston"), *options.split(), env=env | self.xvfb(), stderr=subprocess.DEVNULL
-        )
-        self.addCleanup(weston.wait)
-        self.addCleanup(weston.terminate)
-        wait_for((self.folder / "wayland").exists)
-        viewer = self.begin("local", "--flashes", 1, env=env | {"WAYLAND_DISPLAY": "wayland"})
+        viewer = self.begin("local", "--flashes", 1, env=self.weston())
         artifact, _, _ = self.finish(viewer)
         self.assertEqual((artifact["scene"], artifact["begin_to_light_ms"]), ("flash", None))
         self.assertGreater(artifact["begin_to_present_ms"]["count"], 15)

@@ -8,7 +8,6 @@ import signal
 import unittest
 import xml.etree.ElementTree as xml
 from pathlib import Path
-from typing import Any
 
 from harness import PATIENCE_SECONDS, SAMPLES, VIEWER, Case, Json, wait_for
 from terminal import Terminal
@@ -17,9 +16,6 @@ HITCHING = {"hitch_every": 20, "hitch_cpu_us": 30000, "shown_us": 25000, "rest_u
 
 
 class RecordingCase(Case):
-    def shown(self, path: Any) -> Json:
-        return json.loads(self.viewer("show", "--json", path).stdout)
-
     def write(self, name: str, stretches: list[tuple[str, int, int]]) -> Path:
         """Each stretch is a scene, a count of frames, and their interval in microseconds."""
         lines: list[Json] = [{"type": "hello", "protocol": 1, "app": "made", "run": name}]

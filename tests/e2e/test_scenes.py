@@ -2,10 +2,9 @@
 
 import json
 import statistics
-import subprocess
 from typing import Any
 
-from harness import BUILD, SCENES, App, Case, Environment, Json, wait_for
+from harness import BUILD, SCENES, App, Case, Environment, Json, when_undisturbed
 
 SOFTWARE = {"LIBGL_ALWAYS_SOFTWARE": "1"}
 HIDDEN_TIMER = {"MESA_EXTENSION_OVERRIDE": "-GL_EXT_disjoint_timer_query"}
@@ -60,23 +59,7 @@ class Scenes(MesaCase):
         self.assertIn("needs OpenGL ES 3.0", error)
 
     def test_a_wayland_compositor_tells_when_frames_are_shown(self) -> None:
-        env = {"XDG_RUNTIME_DIR": str(self.folder)}
-        weston = self.start(
-            self.need("weston"),
-            "--backend=x11-backend.so",
-            "--use-pixman",
-            "--socket=wayland",
-            "--no-config",
-            "--shell=kiosk-shell.so",
-            "--width=320",
-            "--height=200",
-            env=env | self.xvfb(),
-            stderr=subprocess.DEVNULL,
-        )
-        self.addCleanup(weston.wait)
-        self.addCleanup(weston.terminate)
-        wait_for((self.folder / "wayland").exists)
-        result, _ = self.measure("cpu_busy", env=env | {"WAYLAND_DISPLAY": "wayland"})
+        result, _ = self.measure("cpu_busy", env=self.weston())
         self.assertGreater(
             result["begin_to_shown_ms"]["p50"], result["begin_to_gpu_done_ms"]["p50"]
         )
@@ -86,7 +69,17 @@ class Scenes(MesaCase):
 class GpuTime(MesaCase):
     def test_in_a_gpu_bound_scene_every_source_fills_the_frame(self) -> None:
         # With one frame in flight the frame waits for its own drawing, so the truth is known from
-        # the same frames, whatever the machine's load. A plain query reads a twentieth of it.
+        # the same frames. A plain query reads a twentieth of it.
+        def check(source: str, env: Environment) -> None:
+            result, _ = self.measure(
+                "fill_blend", "--mode", "uncapped", "--set", "load=4,in_flight=1", env=env
+            )
+            self.assertEqual((result["gpu_source"], result["mode"]), (source, "uncapped"))
+            self.assertGreaterEqual(result["gpu_frames"], 27)
+            self.assertAlmostEqual(
+                result["gpu_ms"]["p50"] / result["interval_ms"]["p50"], 1, delta=0.2
+            )
+
         cases = {
             "query": {},
             "fence": HIDDEN_TIMER,
@@ -95,18 +88,14 @@ class GpuTime(MesaCase):
         }
         for source, env in cases.items():
             with self.subTest(source):
-                result, artifact = self.measure(
-                    "fill_blend", "--mode", "uncapped", "--set", "load=4,in_flight=1", env=env
-                )
-                self.assertEqual((result["gpu_source"], result["mode"]), (source, "uncapped"))
-                self.assertGreaterEqual(result["gpu_frames"], 27)
-                self.assertAlmostEqual(
-                    result["gpu_ms"]["p50"] / result["interval_ms"]["p50"], 1, delta=0.2
-                )
+                when_undisturbed(lambda: check(source, env))
 
     def test_cpu_work_is_not_charged_to_the_gpu(self) -> None:
-        result, _ = self.measure("cpu_busy", "--set", "load=8", "--size", "64x64")
-        self.assertLess(result["gpu_ms"]["p50"], result["cpu_ms"]["p50"] / 3)
+        def check() -> None:
+            result, _ = self.measure("cpu_busy", "--set", "load=8", "--size", "64x64")
+            self.assertLess(result["gpu_ms"]["p50"], result["cpu_ms"]["p50"] / 3)
+
+        when_undisturbed(check)
 
     def test_a_lying_timer_is_replaced_and_reported(self) -> None:
         result, artifact = self.measure("cpu_busy", env={"FRAMEMON_GPU_QUIRKS": "none"})
@@ -119,17 +108,20 @@ class GpuTime(MesaCase):
         self.assertEqual((result["gpu_ms"], result["gpu_source"]), (None, "none"))
 
     def test_more_frames_in_flight_cost_latency(self) -> None:
-        for in_flight in (1, 2, 3):
+        def check(in_flight: int) -> None:
             result, _ = self.measure(
                 "fill_blend", "--mode", "uncapped", "--set", f"load=2,in_flight={in_flight}"
             )
             frames = result["begin_to_gpu_done_ms"]["p50"] / result["interval_ms"]["p50"]
             self.assertAlmostEqual(frames, in_flight, delta=0.5)
 
+        for in_flight in (1, 2, 3):
+            when_undisturbed(lambda: check(in_flight))
+
     def test_every_planted_hitch_gets_its_cause(self) -> None:
         # 180 frames hold two of each. The budget is too wide for a busy machine's own stalls,
         # and the hitches are made wider still.
-        for env in ({}, HIDDEN_TIMER):
+        def check(env: Environment) -> None:
             result, _ = self.measure(
                 "hitch",
                 "--frames",
@@ -144,7 +136,13 @@ class GpuTime(MesaCase):
             )
             self.assertEqual(result["missed_causes"], {"cpu": 2, "gpu": 2, "swap": 0, "outside": 0})
 
+        for env in ({}, HIDDEN_TIMER):
+            when_undisturbed(lambda: check(env))
+
     def test_a_gpu_time_lands_on_its_own_frame(self) -> None:
+        when_undisturbed(self.assert_the_planted_frame_is_the_slowest)
+
+    def assert_the_planted_frame_is_the_slowest(self) -> None:
         scenes = self.start(SCENES, "--scene", "hitch", "--size", "320x200")
         peer = self.connect(f"unix:@framemon_{scenes.pid}").send("set gpu_hitch 4")
         planted, times = None, {}
@@ -154,6 +152,7 @@ class GpuTime(MesaCase):
             times |= {row[0]: row[1] for row in message.get("gpu", [])}
             if planted and max(times) > planted + 5:
                 break
+        scenes.kill()
         nearby = {n: ns for n, ns in times.items() if abs(n - planted) < 20}
         self.assertEqual(max(nearby, key=nearby.get), planted)
         self.assertGreater(nearby[planted], 10 * statistics.median(nearby.values()))

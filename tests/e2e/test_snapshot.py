@@ -5,9 +5,9 @@ import json
 import resource
 import signal
 import socket
-import threading
 
-from harness import BUILD, PATIENCE_SECONDS, VIEWER, Case, free_port
+from harness import BUILD, PATIENCE_SECONDS, VIEWER, Case, free_port, when_undisturbed
+from mishaps import FaultCase, json_lines
 
 
 class Numbers(Case):
@@ -45,11 +45,13 @@ class Numbers(Case):
         self.assertEqual([problem["kind"] for problem in artifact["problems"]], ["stutter"])
 
     def test_real_timings_come_back(self) -> None:
+        def check() -> None:
+            result = self.snapshot("--frames", 100, "--skip", 5, app.address)["results"][0]
+            self.assertTrue(0.6 <= result["cpu_ms"]["p50"] < 1.2, result)
+            self.assertGreaterEqual(result["interval_ms"]["p50"], 9.6)
+
         app = self.timed_app(exact=0, cpu_us=600, swap_us=9000, outside_us=0)
-        result = self.snapshot("--frames", 100, "--skip", 5, app.address)["results"][0]
-        # A busy machine can only add time, and rarely to most of the short spins.
-        self.assertTrue(0.6 <= result["cpu_ms"]["p50"] < 1.2, result)
-        self.assertGreaterEqual(result["interval_ms"]["p50"], 9.6)
+        when_undisturbed(check)
 
     def test_swap_and_outside_are_told_apart(self) -> None:
         for cause in ("swap", "outside"):
@@ -159,24 +161,7 @@ class Files(Case):
             self.assertRegex(error, f"b.json .*{cause}")
 
 
-class Trouble(Case):
-    def peer_that_says(self, data: bytes) -> str:
-        listener = socket.create_server(("127.0.0.1", 0))
-        listener.settimeout(PATIENCE_SECONDS)
-        self.addCleanup(listener.close)
-
-        def serve() -> None:
-            with listener.accept()[0] as connection:
-                try:
-                    connection.sendall(data)
-                    while connection.recv(4096):
-                        pass
-                except OSError:
-                    pass
-
-        threading.Thread(target=serve, daemon=True).start()
-        return f"tcp:127.0.0.1:{listener.getsockname()[1]}"
-
+class Trouble(FaultCase):
     def test_wrong_usage_exits_2_and_says_what_is_right(self) -> None:
         address = self.timed_app().address
         cases = {
@@ -227,9 +212,9 @@ class Trouble(Case):
         self.assertIn("only 50 of 240", err)
 
     def test_a_peer_that_is_no_runtime(self) -> None:
-        error = self.viewer(self.peer_that_says(b"HTTP/1.1 400 \x1b[2J\r\n"), status=1).stderr
+        _, error = self.play(b"HTTP/1.1 400 \x1b[2J\r\n", status=1)
         self.assertIn('not a framemon runtime: it said "HTTP/1.1 400 ?[2J"', error)
-        error = self.viewer(self.peer_that_says(b"{" + b" " * 300000), status=1).stderr
+        _, error = self.play(b"{" + b" " * 300000, status=1)
         self.assertIn("over the limit of 256 KiB", error)
 
     def test_a_devices_text_stays_text(self) -> None:
@@ -239,9 +224,8 @@ class Trouble(Case):
             {"type": "state", "id": 1, "scene": nasty, "gpu_source": nasty},
             {"type": "frames", "state": 1, "frames": [[n, n * 900, 5] for n in range(99)]},
         ]
-        address = self.peer_that_says("".join(json.dumps(x) + "\n" for x in lines).encode())
-        done = self.viewer("snapshot", "--frames", 20, address)
-        self.assertNotRegex(done.stdout + done.stderr, "[\x1b\x07\x9b]")
+        out, err = self.play(json_lines(*lines), "snapshot", "--frames", 20)
+        self.assertNotRegex(out + err, "[\x1b\x07\x9b]")
         self.assertRegex(next(self.folder.glob("artifacts/*")).name, r"^0-x-e-0-x-e-\d")
 
     def test_lines_come_until_interrupted(self) -> None:

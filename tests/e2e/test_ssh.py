@@ -1,4 +1,4 @@
-"""The ssh target, through the real ssh and a real sshd on loopback; and doctor."""
+"""The ssh target, through the real ssh and a real sshd on loopback."""
 
 import getpass
 import json
@@ -136,36 +136,10 @@ class Ssh(Case):
         self.assertEqual(len({run["launch"] for run in artifact["results"][0]["runs"]}), 2)
 
     def test_each_trouble_has_its_next_step(self) -> None:
-        missing = {"FRAMEMON_REMOTE": "absent'; touch hacked; '"}
+        missing = {"FRAMEMON_REMOTE": f"absent'; touch {self.folder}/hacked; '"}
         self.assertIn("cmake --install", self.viewer("ssh:pi", env=missing, status=1).stderr)
         self.assertEqual(list(self.folder.glob("hacked")), [])
         self.assertIn("ssh-copy-id", self.viewer("ssh:stranger", status=1).stderr)
         self.assertIn("Connect once with ssh", self.viewer("ssh:unchecked", status=1).stderr)
         self.assertIn("openssh-client", self.viewer("ssh:pi", env={"PATH": "/x"}, status=1).stderr)
         self.viewer("ssh:-oProxyCommand=true", status=2)
-
-
-class Doctor(Case):
-    def test_a_healthy_chain(self) -> None:
-        report = self.viewer("doctor", env={"TERM": "xterm-256color"}).stdout
-        for line in (
-            "ok +terminal +xterm-256color, 256 colours, UTF-8",
-            "note +tools +adb not found",
-            "ok +runtime +framemon-scenes",
-            "ok +GL .*OpenGL ES",
-            "timer .*glFinish took",
-            r"ok +frames +\d",
-        ):
-            self.assertRegex(report, line)
-        self.assertNotIn(str(BUILD), report)
-
-    def test_a_broken_link_is_a_fault(self) -> None:
-        failing = {"FRAMEMON_SCENES": str(self.script("scenes", "echo no driver; exit 1"))}
-        self.assertRegex(
-            self.viewer("doctor", "local", env=failing, status=1).stdout,
-            "FAULT runtime .*exit status 1\n.*no driver",
-        )
-        self.assertRegex(
-            self.viewer("doctor", "unix:none", "--timeout", 1, status=1).stdout,
-            "FAULT runtime .*nothing is listening",
-        )

@@ -21,6 +21,11 @@ REFUSABLE = {
 
 
 class UsageCase(Case):
+    def setUp(self) -> None:
+        super().setUp()
+        self.script("ssh", "exit 255")  # the examples name hosts, which must never be reached
+        self.environment["PATH"] = f"{self.folder}:{self.environment['PATH']}"
+
     def offered(self, *words: str) -> list[str]:
         lines = self.viewer("--complete", *words).stdout.splitlines()
         return [line.split("\t")[1] for line in lines if line.startswith("word\t")]
@@ -92,7 +97,9 @@ class Agreement(UsageCase):
             self.assertGreater(len(values), 2)
             for value in values:
                 self.assert_parses(command, option, re.sub("=$", "=1", value))
-        for name in self.offered("export", "--format", ""):
+        formats = self.offered("export", "--format", "")
+        self.assertIn("csv", formats)
+        for name in formats:
             self.viewer("export", "--format", name, ROOT / "tests/e2e/stored/recording-1.jsonl")
         for option, noun, unknown in (("--scene", "scenes", "?"), ("--set", "settings", "?=1")):
             said = self.viewer("snapshot", "local", option, unknown, status=2).stderr
@@ -129,6 +136,7 @@ class Suggestions(UsageCase):
         (self.folder / "runs/soak.jsonl").touch()
         (self.folder / "odd\x1b[2Jname.csv").touch()
         app = self.timed_app().address
+        place = f"127.0.0.1:{self.closed_port()}"
         cases = {
             "snapshto --frames 9 local": "snapshot",
             "--tag x benchmark local": "bench",
@@ -147,7 +155,7 @@ class Suggestions(UsageCase):
             "abd:R52": "adb:R52",
             "shh:pi": "ssh:pi",
             "me@pi": "ssh:me@pi",
-            "127.0.0.1:7878": "tcp:127.0.0.1:7878",
+            place: f"tcp:{place}",
             "@framemon_1": "unix:@framemon_1",
             "4242": "--pid 4242",
             "tmux": "-- tmux",

@@ -18,16 +18,18 @@
 #include <unistd.h>
 
 enum { A0 = 14, CONVERSION_US = 112, NAP_US = 200, LOOK_US = 1000, MOST_CHANGES = 4096 };
+enum {
+    NOISE = 60,       /* of a conversion, at most */
+    FLICKER_HZ = 317, /* the backlight is off for a third of each period */
+};
 
 static struct {
     double x, y;
     double delay_ms; /* the panel's */
     double dark, bright;
-    double noise;      /* of a conversion, at most */
-    double flicker_hz; /* the backlight is off for a third of each period */
     double drift_ppm;
     double deaf_ms; /* after the port is first written to, as in a bootloader */
-} knobs = {0, 0, 0, 60, 400, 60, 317, 3000, 0};
+} knobs = {0, 0, 0, 60, 400, 3000, 0};
 
 static struct {
     double start_us;
@@ -103,8 +105,8 @@ static int analogRead(int pin)
     while (board.changes_shown < board.change_count &&
            board.changes_us[board.changes_shown] + 1000 * knobs.delay_ms <= board.now_us)
         board.changes_shown++;
-    bool is_lit = board.changes_shown % 2 && fmod(board.now_us / 1e6 * knobs.flicker_hz, 1) < 0.67;
-    double level = (is_lit ? knobs.bright : knobs.dark) + knobs.noise * (drand48() - drand48());
+    bool is_lit = board.changes_shown % 2 && fmod(board.now_us / 1e6 * FLICKER_HZ, 1) < 0.67;
+    double level = (is_lit ? knobs.bright : knobs.dark) + NOISE * (drand48() - drand48());
     spend(CONVERSION_US / 2.0);
     return pin == A0 ? (int)fmin(fmax(level, 0), 1023) : 0;
 }
@@ -167,8 +169,6 @@ static bool turn_knob(const char *argument)
         {"delay_ms=", &knobs.delay_ms},
         {"dark=", &knobs.dark},
         {"bright=", &knobs.bright},
-        {"noise=", &knobs.noise},
-        {"flicker_hz=", &knobs.flicker_hz},
         {"drift_ppm=", &knobs.drift_ppm},
         {"deaf_ms=", &knobs.deaf_ms},
     };

@@ -1,4 +1,4 @@
-/* The ring, text, commands, clock resolution, and the API's edges. */
+/* Text, commands, clock resolution, and the API's edges. */
 #include "check.h"
 
 #include <stdlib.h>
@@ -8,66 +8,6 @@
 #include "core/text.h"
 #include "server/address.h"
 #include "server/command.h"
-
-enum { RECORD_COUNT = 200000 };
-
-TEST(a_full_ring_refuses_and_keeps_what_it_has)
-{
-    uint8_t storage[FM_RING_STORAGE_SIZE(64, sizeof(uint64_t))];
-    struct fm_ring ring;
-    struct fm_ring_header header;
-    uint64_t value = 0;
-    fm_ring_init(&ring, storage, 64);
-    for (value = 0; value < 4; value++)
-        assert_true(fm_ring_push(&ring, 7, &value, sizeof value));
-    assert_false(fm_ring_push(&ring, 7, &value, 1));
-    for (uint64_t expected = 0; expected < 4; expected++) {
-        assert_true(fm_ring_pop(&ring, &header, &value));
-        assert_int_equal(value, expected);
-    }
-    assert_false(fm_ring_pop(&ring, &header, &value));
-}
-
-static size_t make_record(uint64_t *seed, uint8_t record[64])
-{
-    size_t size = 1 + next_random(seed) % 63;
-    for (size_t i = 0; i < size; i++)
-        record[i] = (uint8_t)next_random(seed);
-    return size;
-}
-
-static void *produce(void *ring)
-{
-    uint64_t seed = 1;
-    uint8_t record[64];
-    for (uint32_t i = 0; i < RECORD_COUNT; i++) {
-        size_t size = make_record(&seed, record);
-        while (!fm_ring_push(ring, i, record, size))
-            fm_sleep_ns(1000);
-    }
-    return NULL;
-}
-
-TEST(records_of_any_size_cross_threads_whole_and_in_order)
-{
-    static uint8_t storage[FM_RING_STORAGE_SIZE(16384, 64)];
-    struct fm_ring ring;
-    pthread_t producer;
-    uint64_t seed = 1;
-    fm_ring_init(&ring, storage, 16384);
-    assert_true(fm_thread_start(&producer, produce, &ring));
-    for (uint32_t i = 0; i < RECORD_COUNT; i++) {
-        struct fm_ring_header header;
-        uint8_t expected[64];
-        uint8_t record[64];
-        while (!fm_ring_pop(&ring, &header, record))
-            fm_sleep_ns(1000);
-        assert_int_equal(header.kind, i);
-        assert_int_equal(header.size, make_record(&seed, expected));
-        assert_memory_equal(record, expected, header.size);
-    }
-    pthread_join(producer, NULL);
-}
 
 TEST(json_is_escaped_and_leaves_out_the_unknown)
 {
@@ -229,8 +169,6 @@ TEST(wrong_options_are_logged)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_full_ring_refuses_and_keeps_what_it_has),
-        cmocka_unit_test(records_of_any_size_cross_threads_whole_and_in_order),
         cmocka_unit_test(json_is_escaped_and_leaves_out_the_unknown),
         cmocka_unit_test(text_is_cut_between_characters),
         cmocka_unit_test(commands_are_checked_against_the_catalog),

@@ -7,24 +7,12 @@
 #include "adb/devices.h"
 #include "adb/displayed.h"
 #include "runtimes.h"
+#include "samples.h"
 #include "text.h"
 
-/* Real devices' output, from the folder beside the project where there is one. */
 static const char *sample(const char *name)
 {
-    static char text[16384];
-    char path[4096];
-    TEXT_SET(path, "%.*s/../../../shared/samples/android/%s",
-             (int)(strrchr(__FILE__, '/') - __FILE__), __FILE__, name);
-    FILE *file = fopen(path, "r");
-    if (!file) {
-        print_message("the sample files are not beside the project\n");
-        skip();
-        return "";
-    }
-    text[fread(text, 1, sizeof text - 1, file)] = '\0';
-    fclose(file);
-    return text;
+    return read_sample_file("android/", name).bytes;
 }
 
 TEST(device_lines_with_spaces_in_serial_and_state)
@@ -146,6 +134,8 @@ TEST(the_foreground_app_under_both_names)
     char package[PACKAGE_SIZE];
     dumpsys_read_foreground("  mResumedActivity: ActivityRecord{1 u0 a.b/.M t2}\n", package);
     assert_string_equal(package, "a.b");
+    dumpsys_read_foreground("    topResumedActivity=ActivityRecord{1 u0 c.d/.M t2}\n", package);
+    assert_string_equal(package, "c.d");
     dumpsys_read_foreground("topResumedActivity=null\n ResumedActivity: X{1 u0 a;b/.M}\n", package);
     assert_string_equal(package, "");
 }

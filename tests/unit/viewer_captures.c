@@ -7,6 +7,7 @@
 #include "analysis/statistics.h"
 #include "captures/capture.h"
 #include "captures/encoding.h"
+#include "samples.h"
 #include "text.h"
 
 #define SYSTEM "os,cpu,gpu,ram,kernel,driver\nArch,Ryzen,Radeon,16,6.1,Mesa\n"
@@ -246,22 +247,10 @@ TEST(no_damage_breaks_a_reader)
     }
 }
 
-/* From the folder beside the project, where there is one. */
 static const struct capture_chain *read_sample(const char *name)
 {
-    static char bytes[1 << 19];
-    char path[4096];
-    TEXT_SET(path, "%.*s/../../../shared/samples/%s", (int)(strrchr(__FILE__, '/') - __FILE__),
-             __FILE__, name);
-    FILE *file = fopen(path, "rb");
-    if (!file) {
-        print_message("the sample files are not beside the project\n");
-        skip();
-        abort();
-    }
-    size_t size = fread(bytes, 1, sizeof bytes, file);
-    fclose(file);
-    return read_bytes(bytes, size);
+    struct sample_file file = read_sample_file("", name);
+    return read_bytes(file.bytes, file.size);
 }
 
 TEST(real_captures_give_their_known_answers)

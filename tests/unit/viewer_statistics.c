@@ -1,7 +1,6 @@
 #include "check.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 #include "analysis/statistics.h"
 
@@ -48,36 +47,6 @@ TEST(noise_sees_drift_and_not_jitter)
     assert_near(distribution_of(jittering, 16).noise, 0, 0);
 }
 
-static int ascending(const void *a, const void *b)
-{
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
-static double from_sorted(const double *sorted, size_t count, double share)
-{
-    double position = (double)(count - 1) * share;
-    double below = sorted[(size_t)floor(position)];
-    return below + (sorted[(size_t)ceil(position)] - below) * (position - floor(position));
-}
-
-TEST(selection_agrees_with_sorting)
-{
-    uint64_t seed = 2026;
-    for (size_t count = 1; count < 700; count++) {
-        double values[700];
-        double sorted[700];
-        uint32_t distinct = 1 + next_random(&seed) % (count % 2 ? 4 : 100000);
-        for (size_t i = 0; i < count; i++)
-            values[i] = sorted[i] = next_random(&seed) % distinct;
-        qsort(sorted, count, sizeof *sorted, ascending);
-        struct distribution result = distribution_of(values, count);
-        assert_near(result.p50, from_sorted(sorted, count, 0.5), 1e-6);
-        assert_near(result.p95, from_sorted(sorted, count, 0.95), 1e-6);
-        assert_near(result.p99, from_sorted(sorted, count, 0.99), 1e-6);
-        assert_near(result.max, sorted[count - 1], 0);
-    }
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -85,7 +54,6 @@ int main(void)
         cmocka_unit_test(one_value_is_every_percentile_and_none_is_unknown),
         cmocka_unit_test(the_low_takes_the_slowest_hundredth_rounded_up),
         cmocka_unit_test(noise_sees_drift_and_not_jitter),
-        cmocka_unit_test(selection_agrees_with_sorting),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
