@@ -27,8 +27,10 @@ int64_t fm_to_millionths(double value)
 
 int32_t fm_catalog_find_scene(const struct fm_catalog *catalog, const char *name)
 {
+    char cut[FRAMEMON_NAME_SIZE];
+    fm_copy_text(cut, sizeof cut, name);
     for (size_t i = 0; i < catalog->scene_count; i++) {
-        if (strcmp(catalog->scenes[i].name, name) == 0)
+        if (strcmp(catalog->scenes[i].name, cut) == 0)
             return (int32_t)i;
     }
     return -1;
@@ -36,8 +38,10 @@ int32_t fm_catalog_find_scene(const struct fm_catalog *catalog, const char *name
 
 int32_t fm_catalog_find_setting(const struct fm_catalog *catalog, const char *name)
 {
+    char cut[FRAMEMON_NAME_SIZE];
+    fm_copy_text(cut, sizeof cut, name);
     for (size_t i = 0; i < catalog->setting_count; i++) {
-        if (strcmp(catalog->settings[i].name, name) == 0)
+        if (strcmp(catalog->settings[i].name, cut) == 0)
             return (int32_t)i;
     }
     return -1;

@@ -62,7 +62,6 @@ static void answer_request(framemon *fm, const struct fm_command *command)
                      answer.reply.error ? answer.reply.error : "the app knows no such request");
     if (!answer.error[0] && !answer.reply.data) /* its reason was empty */
         fm_copy_text(answer.error, sizeof answer.error, "the app refused");
-    /* The room was checked, but the callback may have used it for marks. */
     if (!FM_PUSH(fm, FM_RECORD_REPLY, &answer))
         fm_reply_release(&answer.reply);
 }

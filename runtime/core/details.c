@@ -37,12 +37,23 @@ void fm_details_flush(framemon *fm)
     fm->details.used_slots = 0;
 }
 
+/* Zones that the app never ended would fill the stack, and keep out every later one. */
+static void forget_outermost_zone(framemon *fm)
+{
+    fm->zone_depth = FM_MAX_ZONE_DEPTH - 1;
+    for (uint32_t i = 0; i < fm->zone_depth; i++)
+        fm->open_zones[i] = fm->open_zones[i + 1];
+}
+
 void framemon_zone_begin(framemon *fm, const char *name)
 {
     if (!fm)
         return;
+    if (fm->zone_depth >= FM_MAX_ZONE_DEPTH && fm->open_zones[0].frame_number != fm->frame_number)
+        forget_outermost_zone(fm);
     if (fm->zone_depth < FM_MAX_ZONE_DEPTH) {
         struct fm_open_zone *zone = &fm->open_zones[fm->zone_depth];
+        zone->frame_number = fm->frame_number;
         zone->slot = slot_named(fm, 0, FRAMEMON_MAX_ZONES, name);
         if (zone->slot >= 0)
             zone->begin_ns = fm_now_ns();
@@ -71,7 +82,9 @@ void framemon_mark(framemon *fm, const char *text)
     if (!fm || !text)
         return;
     fm_control_follow_audience(fm);
-    if (!fm->audience)
+    /* An on_request that makes marks must not use up the room that was seen for its answer. */
+    if (!fm->audience ||
+        !fm_ring_has_room(&fm->channel.records, 2 * sizeof(struct fm_answer_record)))
         return;
     struct fm_mark_record mark = {.number = fm->frame_number};
     fm_copy_text(mark.text, sizeof mark.text, text);

@@ -59,6 +59,8 @@ void framemon_begin(framemon *fm)
     if (fm->has_gl)
         begin_on_gpu(fm);
     fm->phase = FM_PHASE_DRAWING;
+    fm->follows_pause |= fm->paused;
+    fm->paused = false;
     /* Read last here and first in framemon_end, so our own work is not in the app's CPU time. */
     fm->begin_ns = fm_now_ns();
     if (fm->state.between_swaps)
@@ -89,9 +91,9 @@ void framemon_end(framemon *fm)
     if (fm->unsent && !fm_control_publish(fm))
         return;
     int64_t cpu_ns = fm->state.between_swaps ? thread_ns : end_ns - fm->begin_ns;
-    struct fm_frame_record frame = {fm->frame_number, fm->begin_ns, cpu_ns, fm->paused};
+    struct fm_frame_record frame = {fm->frame_number, fm->begin_ns, cpu_ns, fm->follows_pause};
     if (FM_PUSH(fm, FM_RECORD_FRAME, &frame))
-        fm->paused = false;
+        fm->follows_pause = false;
 }
 
 void framemon_swapped(framemon *fm)

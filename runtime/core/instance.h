@@ -27,6 +27,7 @@ enum fm_phase {
 
 struct fm_open_zone {
     int32_t slot; /* -1 for a zone that is not recorded */
+    uint64_t frame_number;
     int64_t begin_ns;
 };
 
@@ -36,7 +37,8 @@ struct framemon {
     uint32_t unsent;
     bool app_polls;
     bool has_gl;
-    bool paused;
+    bool paused;        /* since the last begin */
+    bool follows_pause; /* of the next frame that is sent */
     uint64_t frame_number;
     int64_t begin_ns;
     int64_t begin_thread_ns; /* on the thread's CPU clock; only when state.between_swaps */

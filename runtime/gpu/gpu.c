@@ -19,6 +19,11 @@ static void stop_timer(struct fm_gpu *gpu)
     gpu->timing_frame = false;
     gpu->spoil_next = true;
     gpu->info.resolution_ns = FM_UNKNOWN;
+    /* A passed check vouches for this timer in this context, and for no later one. */
+    if (gpu->info.check && strcmp(gpu->info.check, "agrees") == 0) {
+        gpu->info.check = NULL;
+        gpu->info.check_timer_ns = gpu->info.check_bracket_ns = FM_UNKNOWN;
+    }
     gpu->info_changed = true;
 }
 

@@ -1,7 +1,6 @@
 /* GPU time: chooses a timer, keeps the frames that await a result, and passes on only results that
- * can be believed. Render thread only. Nothing waits for the GPU but the check and the finish
- * timer.
- */
+ * can be believed. Render thread only. Nothing waits for the GPU but the check, the finish timer,
+ * and the fence timer as it stops. */
 #pragma once
 
 #include "core/channel.h"

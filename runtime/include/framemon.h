@@ -6,7 +6,8 @@
  *
  * Threads: make every call on a handle from one thread at a time, the render thread.
  * NULL:    every call accepts a NULL handle and does nothing, so a failed open needs no check.
- * Cost:    between open and close no call allocates, locks, or waits for a viewer.
+ * Cost:    between open and close no call allocates, locks, or waits for a viewer. Only the fence
+ *          timer, where it is chosen, starts a thread, and waits for it when the context changes.
  * Text:    strings are UTF-8 and are copied; longer ones than the limits below are cut.
  */
 #ifndef FRAMEMON_H

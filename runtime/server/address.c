@@ -138,17 +138,18 @@ int fm_address_connect(const struct fm_address *address)
     return fail_and_close(fd);
 }
 
-static bool has_file(const struct fm_address *address)
+/* A relative path names another file once the app has changed its folder. */
+static bool has_socket_file(const struct fm_address *address)
 {
-    return address->socket.any.sa_family == AF_UNIX && address->socket.local.sun_path[0];
+    struct stat file;
+    return address->socket.any.sa_family == AF_UNIX && address->socket.local.sun_path[0] &&
+           lstat(address->socket.local.sun_path, &file) == 0 && S_ISSOCK(file.st_mode);
 }
 
 /* A killed app leaves its socket's file behind. Any other file, or a live socket, stays. */
 static void remove_if_stale(const struct fm_address *address)
 {
-    struct stat file;
-    if (!has_file(address) || lstat(address->socket.local.sun_path, &file) != 0 ||
-        !S_ISSOCK(file.st_mode))
+    if (!has_socket_file(address))
         return;
     int fd = fm_address_connect(address);
     if (fd < 0 && errno == ECONNREFUSED)
@@ -181,7 +182,7 @@ int fm_address_accept(int listener)
 
 void fm_address_unlink(const struct fm_address *address)
 {
-    if (has_file(address))
+    if (has_socket_file(address))
         unlink(address->socket.local.sun_path);
 }
 

@@ -275,13 +275,28 @@ bool fm_server_start(struct fm_server *server, struct fm_channel *channel,
     return false;
 }
 
+/* A thread that has ended unasked found its pipe closed by the app. Then our descriptors' numbers
+ * may be those of the app's own files by now. */
+static void ask_thread_to_stop(struct fm_server *server)
+{
+    if (!atomic_load(&server->drained)) {
+        fm_wake_pipe_send(server->wake, 0);
+        return;
+    }
+    server->listener = server->wake[0] = server->wake[1] = -1;
+    for (size_t i = 0; i < FM_MAX_VIEWERS; i++) {
+        if (server->viewers[i])
+            server->viewers[i]->fd = -1;
+    }
+}
+
 void fm_server_stop(struct fm_server *server)
 {
     if (server->pid != getpid()) {
         fm_fd_close(&server->listener);
         return;
     }
-    fm_wake_pipe_send(server->wake, 0);
+    ask_thread_to_stop(server);
     pthread_join(server->thread, NULL);
     release_all(server);
 }
@@ -289,7 +304,7 @@ void fm_server_stop(struct fm_server *server)
 void fm_server_drain(struct fm_server *server)
 {
     int64_t deadline_ns = fm_now_ns() + DRAIN_LIMIT_NS;
-    fm_wake_pipe_send(server->wake, 0);
+    ask_thread_to_stop(server);
     while (!atomic_load(&server->drained) && fm_now_ns() < deadline_ns)
         fm_sleep_ns(FM_MS);
 }

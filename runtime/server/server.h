@@ -50,6 +50,12 @@ bool fm_server_start(struct fm_server *server, struct fm_channel *channel,
 /* Drains for at most 200 ms and ends the thread. In a forked child it leaves the parent's be. */
 void fm_server_stop(struct fm_server *server);
 
+/* As fm_server_stop, but it frees nothing and takes no lock, so a signal handler may call it. */
+void fm_server_drain(struct fm_server *server);
+
+/* In a forked child: closes its copies of the descriptors, and leaves the parent's working. */
+void fm_server_abandon(struct fm_server *server);
+
 /* For the I/O thread. */
 
 /* dialogue.c: says hello, and acts on the lines that a viewer has sent. */
@@ -59,9 +65,3 @@ void fm_dialogue_read(struct fm_server *server, struct fm_viewer *viewer);
 /* broadcast.c: empties the ring into the viewers' buffers; sends the device's state when due. */
 void fm_broadcast_records(struct fm_server *server);
 void fm_broadcast_device_state(struct fm_server *server);
-
-/* As fm_server_stop, but it frees nothing and takes no lock, so a signal handler may call it. */
-void fm_server_drain(struct fm_server *server);
-
-/* In a forked child: closes its copies of the descriptors, and leaves the parent's working. */
-void fm_server_abandon(struct fm_server *server);

@@ -368,6 +368,15 @@ TEST(the_check_keeps_a_true_timer)
     assert_string_equal(fm_gpu_source(&gpu), "query");
 }
 
+TEST(a_passed_check_does_not_vouch_for_the_next_timer)
+{
+    check_with_share(1);
+    assert_non_null(gpu.info.check);
+    fm_gpu_replace_timer(&gpu, "the app has timer queries of its own");
+    assert_null(gpu.info.check);
+    assert_int_equal(gpu.info.check_timer_ns, FM_UNKNOWN);
+}
+
 TEST(the_check_throws_out_a_lying_timer)
 {
     check_with_share(0.04);
@@ -446,6 +455,7 @@ int main(void)
         WITH_FAKE(the_environment_chooses),
         WITH_FAKE(the_driver_list),
         WITH_FAKE(the_check_keeps_a_true_timer),
+        WITH_FAKE(a_passed_check_does_not_vouch_for_the_next_timer),
         WITH_FAKE(the_check_throws_out_a_lying_timer),
         WITH_FAKE(the_check_only_reports_a_timer_that_was_asked_for),
         WITH_FAKE(the_check_finds_a_coarse_tick),
