@@ -38,20 +38,6 @@ static GLuint attach_texture(GLsizei width, GLsizei height)
     return texture;
 }
 
-/* Clears GL's error flags, of which there are at most a handful. */
-static bool take_gl_errors(void)
-{
-    int count = 0;
-    while (count < 8 && glGetError() != GL_NO_ERROR)
-        count++;
-    return count > 0;
-}
-
-void picture_forget_errors(void)
-{
-    take_gl_errors();
-}
-
 /* Returns why it failed, or NULL. The window would not do: its format varies, and the pixels that
  * another window hides are undefined. */
 static const char *draw_and_read(const struct scene *scene, const struct scene_frame *frame,
@@ -70,7 +56,7 @@ static const char *draw_and_read(const struct scene *scene, const struct scene_f
         glReadPixels(0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
         error = kit_error();
     }
-    if (take_gl_errors() && !error)
+    if (gl_take_error() != GL_NO_ERROR && !error)
         error = "GL raised an error while this scene ran";
     kit_take_counts(); /* so that the next timed frame does not report them */
     kit_set_screen(0);

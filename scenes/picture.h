@@ -4,14 +4,12 @@
 
 #include "scene.h"
 
-/* Forgets GL's errors so far. A picture is refused for any that is raised after this. */
-void picture_forget_errors(void);
-
 /* Reads a request's argument: a frame number in decimal, or nothing for the default. */
 bool picture_parse_number(const char *argument, uint64_t *number);
 
 /* Draws one frame of a started scene, and replies with its width and height as little-endian u32,
- * then RGBA8 rows from the top. The reply owns the bytes. The window is left alone. */
+ * then RGBA8 rows from the top. The reply owns the bytes. The window is left alone. It is
+ * refused for any GL error that has not been taken. */
 void picture_take(const struct scene *scene, const struct scene_frame *frame,
                   framemon_reply *reply);
 

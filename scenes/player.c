@@ -8,10 +8,10 @@
 #include "probe/probe.h"
 #include "work.h"
 
-/* The options have one `user`, and it stays the host's, for its logger and its own requests. */
+/* The options have one `user`, and it stays the host's, for its logger. */
 static struct {
     struct player *player;
-    framemon_options host;
+    void *(*gl_loader)(const char *function);
 } requests;
 
 static const char *why_unsupported(const struct player *player, const struct scene *scene)
@@ -45,7 +45,7 @@ static bool load_scene(struct player *player)
     const struct scene *wanted = scene_table[framemon_current_scene(player->monitor)];
     if (wanted != player->scene) {
         kit_reset();
-        picture_forget_errors();
+        gl_take_error(); /* which would refuse the new scene its picture */
         player->scene = wanted;
         player->frame.number = 0;
         wanted->start();
@@ -75,13 +75,14 @@ static void answer_probe(struct player *player, const char *argument, framemon_r
 {
     framemon_pause(player->monitor);
     if (load_scene(player) && player->scene == &scene_probe_idle)
-        probe_answer(argument, requests.host.gl_loader, reply);
+        probe_answer(argument, requests.gl_loader, reply);
     else
         reply->error = "the probe's cases run only in the scene probe_idle";
 }
 
 static void on_request(void *user, const char *name, const char *argument, framemon_reply *reply)
 {
+    (void)user;
     if (strcmp(name, "picture") == 0) {
         answer_with_picture(requests.player, argument, reply);
     } else if (strcmp(name, "picture_hash") == 0) {
@@ -89,15 +90,12 @@ static void on_request(void *user, const char *name, const char *argument, frame
         picture_reduce_to_hash(reply);
     } else if (strcmp(name, "probe") == 0) {
         answer_probe(requests.player, argument, reply);
-    } else if (requests.host.on_request) {
-        requests.host.on_request(user, name, argument, reply);
     }
 }
 
 bool player_open(struct player *player, const framemon_options *host)
 {
-    const char *version = (const char *)glGetString(GL_VERSION);
-    player->has_es3 = version && !strstr(version, "OpenGL ES 2.");
+    player->has_es3 = gl_es_version() >= 30;
     player->frame.load = 1;
     player->frame.gpu_hitch = 1;
     player->in_flight = 2;
@@ -112,7 +110,7 @@ bool player_open(struct player *player, const framemon_options *host)
         {"load", "the amount of work; 2 is about twice 1", &player->frame.load, 0.0625, 64, 0,
          NULL},
         {"in_flight", "frames that may be under way at once: more throughput, more latency",
-         &player->in_flight, 1, 3, 1, NULL},
+         &player->in_flight, 1, PLAYER_MOST_IN_FLIGHT, 1, NULL},
         {"gpu_hitch", "scales the GPU's hitch; raise it on a fast GPU", &player->frame.gpu_hitch,
          0.0625, 1024, 0, "hitch"},
     };
@@ -126,7 +124,7 @@ bool player_open(struct player *player, const framemon_options *host)
     options.setting_count = sizeof settings / sizeof settings[0];
     options.on_request = on_request;
     requests.player = player;
-    requests.host = *host;
+    requests.gl_loader = host->gl_loader;
     player->monitor = player->frame.monitor = framemon_open(&options);
     if (!player->monitor) {
         snprintf(player->error, sizeof player->error, "no viewer could connect, so it stops");

@@ -7,6 +7,8 @@
 
 #include "scene.h"
 
+enum { PLAYER_MOST_IN_FLIGHT = 3 };
+
 struct player {
     framemon *monitor;
     struct scene_frame frame; /* the host keeps its width and height up to date */
@@ -16,8 +18,7 @@ struct player {
     char error[640]; /* why a call returned false */
 };
 
-/* `host` gives the name, loader, logger and FRAMEMON_CONTROL_ flags, and its on_request gets the
- * requests that are not for a picture or the probe. The player must not move. */
+/* `host` gives the name, loader, logger and FRAMEMON_CONTROL_ flags. The player must not move. */
 bool player_open(struct player *player, const framemon_options *host);
 void player_close(struct player *player);
 

@@ -4,17 +4,11 @@
 #include <string.h>
 #include <time.h>
 
+#include "clock.h"
 #include "gl.h"
 #include "hosts/egl.h"
 
 #define SECOND_NS INT64_C(1000000000)
-
-int64_t pacing_now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * SECOND_NS + now.tv_nsec;
-}
 
 /* Looked up at run time, since Android's libEGL need not export an extension. */
 static struct {
@@ -70,7 +64,7 @@ void pacing_limit_in_flight(struct pacing *pacing, uint32_t in_flight)
 
 void pacing_wait_for_tick(struct pacing *pacing)
 {
-    int64_t now_ns = pacing_now_ns();
+    int64_t now_ns = clock_now_ns();
     pacing->next_tick_ns += (SECOND_NS + 30) / 60;
     if (pacing->next_tick_ns <= now_ns) {
         pacing->next_tick_ns = now_ns;

@@ -4,16 +4,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { PACING_MOST_IN_FLIGHT = 3 };
+#include "player.h"
 
 /* Zeroed, it is ready. */
 struct pacing {
     int64_t next_tick_ns;
-    void *fences[PACING_MOST_IN_FLIGHT]; /* oldest first */
+    void *fences[PLAYER_MOST_IN_FLIGHT]; /* oldest first */
     uint32_t fence_count;
 };
-
-int64_t pacing_now_ns(void);
 
 /* After a swap: waits until the next frame would be no more than the `in_flight`th under way. */
 void pacing_limit_in_flight(struct pacing *pacing, uint32_t in_flight);

@@ -212,7 +212,7 @@ static int parse_arguments(int argc, char **argv, struct arguments *arguments)
             break;
         case 'l':
             for (size_t i = 0; i < scene_count; i++)
-                printf("%-12s %s\n", scene_table[i]->name, scene_table[i]->description);
+                printf("%-15s %s\n", scene_table[i]->name, scene_table[i]->description);
             return EXIT_SUCCESS;
         default:
             fputs(usage, option == 'h' ? stdout : stderr);

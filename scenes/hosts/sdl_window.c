@@ -3,6 +3,7 @@
 #include <epoxy/egl.h>
 #include <stdlib.h>
 
+#include "clock.h"
 #include "gl.h"
 #include "hosts/pacing.h"
 
@@ -40,11 +41,11 @@ static bool swaps_wait_for_vsync(const struct window *window)
         return false;
     int waits = 0;
     for (int i = 0; i < FILLING_SWAPS + TIMED_SWAPS; i++) {
-        int64_t begin_ns = pacing_now_ns();
+        int64_t begin_ns = clock_now_ns();
         SDL_PumpEvents();
         glClear(GL_COLOR_BUFFER_BIT);
         SDL_GL_SwapWindow(window->handle);
-        waits += i >= FILLING_SWAPS && (double)(pacing_now_ns() - begin_ns) > 0.7e9 / refresh_hz;
+        waits += i >= FILLING_SWAPS && (double)(clock_now_ns() - begin_ns) > 0.7e9 / refresh_hz;
     }
     return waits > TIMED_SWAPS / 2;
 }

@@ -6,6 +6,7 @@
 #include <time.h>
 #include <wayland-client.h>
 
+#include "clock.h"
 #include "hosts/pacing.h"
 #include "presentation-time.h"
 
@@ -54,7 +55,7 @@ static void on_presented(void *data, struct wp_presentation_feedback *feedback,
     if (clock_gettime(present->clock, &now) == 0) {
         int64_t seconds = (int64_t)((uint64_t)seconds_high << 32 | seconds_low);
         int64_t age_ns = (now.tv_sec - seconds) * 1000000000 + (now.tv_nsec - (int64_t)nanoseconds);
-        framemon_presented(present->monitor, frame->number, pacing_now_ns() - age_ns);
+        framemon_presented(present->monitor, frame->number, clock_now_ns() - age_ns);
     }
     present->refresh_ns = refresh_ns;
     forget(frame);

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "clock.h"
 #include "picture.h"
 #include "probe/cases.h"
 #include "probe/lab.h"
@@ -56,9 +57,9 @@ void axis_tint(GLint uniform, const struct scene_frame *frame, GLfloat strength)
 static int64_t measure_tick_ns(void)
 {
     int64_t tick_ns = INT64_MAX;
-    int64_t last_ns = lab_now_ns();
+    int64_t last_ns = clock_now_ns();
     for (int steps = 0; steps < 4;) {
-        int64_t now_ns = lab_now_ns();
+        int64_t now_ns = clock_now_ns();
         if (now_ns > last_ns && now_ns - last_ns < tick_ns)
             tick_ns = now_ns - last_ns;
         steps += now_ns > last_ns;
@@ -73,11 +74,11 @@ static int64_t time_once_ns(const struct axis *axis, uint32_t repetitions)
     GLubyte rgba[4];
     glClear(GL_COLOR_BUFFER_BIT);
     lab_read(1, 1, rgba);
-    int64_t begin_ns = lab_now_ns();
+    int64_t begin_ns = clock_now_ns();
     submit_in_passes(axis, &frame, repetitions);
     glFinish();
     lab_read(1, 1, rgba); /* some drivers return from a finish early */
-    int64_t spent_ns = lab_now_ns() - begin_ns;
+    int64_t spent_ns = clock_now_ns() - begin_ns;
     if (rgba[0] + rgba[1] + rgba[2] == 0)
         lab_fail(LAB_WRONG, "it drew nothing");
     return spent_ns;
@@ -87,7 +88,7 @@ static int64_t time_once_ns(const struct axis *axis, uint32_t repetitions)
 static uint32_t find_repetitions(const struct axis *axis, double wanted_ns, int64_t deadline_ns)
 {
     uint32_t repetitions = 2;
-    for (int long_samples = 0; long_samples < 2 && lab_now_ns() < deadline_ns;) {
+    for (int long_samples = 0; long_samples < 2 && clock_now_ns() < deadline_ns;) {
         double spent_ns = (double)time_once_ns(axis, repetitions);
         long_samples = spent_ns >= wanted_ns ? long_samples + 1 : 0;
         if (long_samples > 0)
@@ -128,14 +129,14 @@ static void take_samples(const struct axis *axis, double budget_ns, struct timin
 {
     timing->tick_ns = measure_tick_ns();
     time_once_ns(axis, 2); /* the driver compiles shaders at their first use */
-    int64_t begin_ns = lab_now_ns();
+    int64_t begin_ns = clock_now_ns();
     double wanted_ns = budget_ns / 24 < WANTED_SAMPLE_NS ? budget_ns / 24 : WANTED_SAMPLE_NS;
     double ticks_ns = WANTED_TICKS * (double)timing->tick_ns;
     if (ticks_ns > wanted_ns)
         wanted_ns = ticks_ns < budget_ns / 9 ? ticks_ns : budget_ns / 9;
     timing->repetitions = find_repetitions(axis, wanted_ns, begin_ns + (int64_t)(budget_ns / 2));
     for (size_t taken = 0; taken < 2 * MOST_SAMPLES && !is_steady(timing); taken++) {
-        if (taken >= FEWEST_SAMPLES && (double)(lab_now_ns() - begin_ns) >= budget_ns)
+        if (taken >= FEWEST_SAMPLES && (double)(clock_now_ns() - begin_ns) >= budget_ns)
             break;
         add_sample(axis, timing);
     }

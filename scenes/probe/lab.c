@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 const GLfloat lab_colour[4] = {0.2F, 0.4F, 0.6F, 0.8F};
 const GLubyte lab_colour_bytes[4] = {51, 102, 153, 204};
@@ -27,11 +26,8 @@ static struct {
 
 void lab_open(void *(*gl_loader)(const char *function))
 {
-    const char *version = (const char *)glGetString(GL_VERSION);
-    const char *number = version ? strpbrk(version, "0123456789") : NULL;
-    bool is_whole = number && number[1] == '.' && number[2];
     lab.gl_loader = gl_loader;
-    lab.es_version = is_whole ? 10 * (number[0] - '0') + (number[2] - '0') : 20;
+    lab.es_version = gl_es_version();
 }
 
 int32_t lab_es_version(void)
@@ -39,28 +35,12 @@ int32_t lab_es_version(void)
     return lab.es_version;
 }
 
-int64_t lab_now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * INT64_C(1000000000) + now.tv_nsec;
-}
-
-/* Clears GL's error flags, of which there are at most a handful, and returns the first. */
-static GLenum take_gl_error(void)
-{
-    GLenum first = glGetError();
-    for (int i = 0; first != GL_NO_ERROR && i < 8 && glGetError() != GL_NO_ERROR; i++) {
-    }
-    return first;
-}
-
 void lab_begin(void)
 {
     lab.kit_mark = kit_mark();
     lab.result = (struct lab_result){LAB_WORKS, ""};
     glDisable(GL_DITHER);
-    take_gl_error();
+    gl_take_error();
 }
 
 struct lab_result lab_end(void)
@@ -73,7 +53,7 @@ struct lab_result lab_end(void)
     for (GLuint input = 0; input < KIT_INPUTS; input++)
         glVertexAttrib4f(input, 0, 0, 0, 1);
     kit_reset_to(lab.kit_mark);
-    take_gl_error();
+    gl_take_error();
     return lab.result;
 }
 
@@ -131,7 +111,7 @@ bool lab_accepted(const char *step)
                                         "GL_OUT_OF_MEMORY",
                                         "GL_INVALID_FRAMEBUFFER_OPERATION",
                                         "GL_CONTEXT_LOST"};
-    GLenum error = take_gl_error();
+    GLenum error = gl_take_error();
     if (kit_error())
         return lab_fail(LAB_REFUSED, "%s", kit_error());
     if (error == GL_NO_ERROR)

@@ -29,7 +29,6 @@ void lab_open(void *(*gl_loader)(const char *function));
 
 /* 20, 30, 31 or 32. */
 int32_t lab_es_version(void);
-int64_t lab_now_ns(void);
 
 /* The kit's objects made between these two are deleted at the end. */
 void lab_begin(void);

@@ -1,4 +1,5 @@
 /* Asks for each limit's declared value and, where that fails, bisects to the real one. */
+#include "clock.h"
 #include "probe/cases.h"
 #include "probe/limit_table.h"
 
@@ -37,7 +38,7 @@ static struct lab_result try_amount(const struct limit *limit, GLint amount)
 static bool run(size_t index, const char *option, struct draft *reply)
 {
     const struct limit *limit = &limit_table[index];
-    int64_t deadline_ns = lab_now_ns() + BISECTION_NS;
+    int64_t deadline_ns = clock_now_ns() + BISECTION_NS;
     GLint declared = declared_value(limit);
     GLint asked = declared;
     if (option[0])
@@ -50,7 +51,7 @@ static bool run(size_t index, const char *option, struct draft *reply)
         return true;
     GLint works = result.outcome == LAB_WORKS ? asked : 0;
     GLint fails = asked;
-    while (fails - works > 1 && lab_now_ns() < deadline_ns) {
+    while (fails - works > 1 && clock_now_ns() < deadline_ns) {
         GLint middle = works + (fails - works) / 2;
         *(try_amount(limit, middle).outcome == LAB_WORKS ? &works : &fails) = middle;
     }

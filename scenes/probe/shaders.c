@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "clock.h"
 #include "probe/cases.h"
 #include "probe/lab.h"
 #include "probe/shader_table.h"
@@ -13,7 +14,7 @@ enum stage { COMPILE, LINK, FIRST_DRAW, STAGE_COUNT };
 static void write_sources(const struct shader_case *shader, struct draft *vertex,
                           struct draft *fragment)
 {
-    uint32_t salt = (uint32_t)(lab_now_ns() >> 10) % 1000000;
+    uint32_t salt = (uint32_t)(clock_now_ns() >> 10) % 1000000;
     struct draft *owner = shader->is_in_vertex_shader ? vertex : fragment;
     draft_add(vertex,
               "IN vec2 position;\nOUT vec2 place;\nOUT vec4 passed;\nuniform float none;\n");
@@ -58,27 +59,27 @@ static size_t try_shader(const struct shader_case *shader, int64_t times_ns[STAG
     write_sources(shader, &vertex, &fragment);
     GLuint program = kit_empty_program();
     glFinish();
-    int64_t begin_ns = lab_now_ns();
+    int64_t begin_ns = clock_now_ns();
     lab_compile(program, GL_VERTEX_SHADER, vertex.text);
     lab_compile(program, GL_FRAGMENT_SHADER, fragment.text);
-    times_ns[COMPILE] = lab_now_ns() - begin_ns;
+    times_ns[COMPILE] = clock_now_ns() - begin_ns;
     free(vertex.text);
     free(fragment.text);
     if (!lab_accepted("the compiler"))
         return LINK;
 
-    begin_ns = lab_now_ns();
+    begin_ns = clock_now_ns();
     kit_link(program);
-    times_ns[LINK] = lab_now_ns() - begin_ns;
+    times_ns[LINK] = clock_now_ns() - begin_ns;
     if (!lab_accepted("the linker"))
         return FIRST_DRAW;
 
     /* Many drivers put off the real compiling until here. */
     set_inputs(shader, program);
-    begin_ns = lab_now_ns();
+    begin_ns = clock_now_ns();
     if (lab_draw())
         lab_shows_colour();
-    times_ns[FIRST_DRAW] = lab_now_ns() - begin_ns;
+    times_ns[FIRST_DRAW] = clock_now_ns() - begin_ns;
     return STAGE_COUNT;
 }
 
