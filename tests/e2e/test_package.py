@@ -46,6 +46,7 @@ class Packages(Case):
         run_in(build, "cmake", "-U", "CMAKE_INSTALL_*DIR", ".")
         run_in(build, "cmake", "--build", ".", "--parallel", JOBS)
         run_in(build, "cpack", "-B", cls.home / "packages")
+        run_in(build, "cpack", "--config", "CPackSourceConfig.cmake", "-B", cls.home / "source")
         shutil.rmtree(cls.clone)
 
         (cls.deb,) = (cls.home / "packages").glob("framemon_*.deb")
@@ -114,6 +115,12 @@ class Packages(Case):
             self.assertTrue((prefix / "include/framemon.h").is_file())
             for file in filter(Path.is_file, prefix.rglob("*")):
                 self.assertFalse(bytes(self.clone) in file.read_bytes(), f"{file} names the build")
+
+    def test_the_source_tarball_has_the_sources_and_no_build(self) -> None:
+        with tarfile.open(next(self.home.glob("source/*.tar.gz"))) as tarball:
+            names = {name.partition("/")[2] for name in tarball.getnames()}
+        self.assertIn("tui/artifacts/read.c", names)
+        self.assertNotIn("build/CMakeCache.txt", names)
 
     def test_everyone_can_read_them_and_only_the_owner_write(self) -> None:
         with tarfile.open(self.tarball) as tarball:
