@@ -83,7 +83,6 @@ static void on_data(void *user, const char *bytes, size_t count)
     struct command_transport *self = user;
     if (memmem(bytes, count, frames, sizeof frames - 1))
         self->ticks_without_frames = 0;
-    tell_guardian(self);
     self->base.events->on_data(self->base.user, bytes, count);
 }
 
@@ -105,6 +104,7 @@ static void accept_if_free(struct command_transport *self)
     self->has_waiting_connection = false;
     if (stream_accept(&self->stream, (uv_stream_t *)self->rendezvous.listener, &events, self) != 0)
         return;
+    tell_guardian(self);
     self->ever_connected = true;
     self->ticks_without_frames = 0;
     self->base.events->on_connected(self->base.user);

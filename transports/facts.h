@@ -143,3 +143,9 @@ bool frame_state_same_settings(const struct frame_state *a, const struct frame_s
 const struct setting_value *frame_state_setting(const struct frame_state *state, const char *name);
 const struct scene_info *app_facts_scene(const struct app_facts *app, const char *name);
 const struct setting_info *app_facts_setting(const struct app_facts *app, const char *name);
+
+/* Some devices give the refresh period as measured, which wanders a little. */
+static inline bool is_same_period(int64_t known_ns, int64_t period_ns)
+{
+    return period_ns - known_ns <= known_ns / 25 && known_ns - period_ns <= known_ns / 25;
+}

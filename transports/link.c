@@ -239,17 +239,12 @@ struct link *link_open(uv_loop_t *loop, const struct target *target,
     return link;
 }
 
-static void on_timer_closed(uv_handle_t *timer)
-{
-    free(timer->data);
-}
-
 void link_close(struct link *link)
 {
     link->connected = false;
     link->transport->ops->close(link->transport);
     link->transport = NULL;
-    uv_close((uv_handle_t *)&link->timer, on_timer_closed);
+    uv_close((uv_handle_t *)&link->timer, transport_free_owner);
 }
 
 const struct link_status *link_status(const struct link *link)

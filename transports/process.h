@@ -1,4 +1,4 @@
-/* A program that the viewer started. Its output goes to a tail and never to the terminal, and its
+/* A program that the viewer started. Its output goes to a tail. By default that is all, and its
  * stdin is a pipe that closes when the viewer dies, however that happens. */
 #pragma once
 

@@ -216,6 +216,8 @@ struct measurement *session_snapshot(const struct session *session, const struct
     struct measurement *measurement = session_measurement(options);
     if (!measurement)
         return NULL;
+    if (options->target.kind == TARGET_FILE)
+        recording_label_measurement(&session->file.label, measurement);
     measurement->app = timeline->app;
     measurement->gpu = timeline->gpu;
     gpu_find_problems(&timeline->gpu, &measurement->problems);

@@ -17,6 +17,13 @@ class Doctor(Case):
             self.assertRegex(report, line)
         self.assertNotIn(str(BUILD), report)
 
+    def test_the_report_keeps_folders_and_their_owners_out(self) -> None:
+        failing = {"FRAMEMON_SCENES": str(self.script("scenes", "echo kim: /home/kim/x; exit 1"))}
+        report = self.viewer("doctor", "local", env=failing, status=1).stdout
+        self.assertIn("[private]: .../x", report)
+        report = self.viewer("doctor", f"unix:{self.folder}/none", "--timeout", 1, status=1).stdout
+        self.assertNotIn(str(self.folder), report)
+
     def test_a_broken_link_is_a_fault(self) -> None:
         failing = {"FRAMEMON_SCENES": str(self.script("scenes", "echo no driver; exit 1"))}
         self.assertRegex(

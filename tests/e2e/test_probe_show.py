@@ -60,6 +60,16 @@ class Stored(ShowCase):
             self.assertRegex(shown, line)
         self.assertRegex(shown, r"square_texture_size .* 4096\+ +more not tried: over 128 MiB")
 
+    def test_what_was_not_tried_is_not_said_to_work(self) -> None:
+        untried = "untried: the app's reply was damaged"
+        verified = self.profile["verified"]
+        for group in ("limits", "shaders"):
+            verified[group] = {name: {"result": untried} for name in verified[group]}
+        for name, uses in verified["formats"].items():
+            verified["formats"][name] = dict.fromkeys(uses.keys() - {"together"}, untried)
+        shown = self.viewer("show", self.changed("a.json", {"complete": True})).stdout
+        self.assertIn("What will break: unknown", shown)
+
     def test_it_fits_a_narrow_terminal_and_goes_into_markdown(self) -> None:
         for files in ([STORED], [STORED, STORED]):
             narrow = self.viewer("show", *files, env={"COLUMNS": "60"}).stdout

@@ -85,6 +85,15 @@ class Record(RecordingCase):
         self.viewer("record", "-o", "r", "--timeout", 0.3, "unix:none", status=1)
         self.assertEqual((self.folder / "r").read_text(), "old")
 
+    def test_nor_does_a_mistyped_option_or_an_app_that_draws_nothing(self) -> None:
+        (self.folder / "r").write_text("old")
+        self.viewer("record", "-o", "r", "--scene", "typo", self.timed_app().address, status=2)
+        recorder = self.start(VIEWER, "record", "-o", "r", self.timed_app(paused=1).address)
+        self.assertIn("draws no frames", recorder.stderr.readline())
+        recorder.send_signal(signal.SIGINT)
+        self.assertIn("nothing was saved", recorder.communicate(timeout=PATIENCE_SECONDS)[1])
+        self.assertEqual((self.folder / "r").read_text(), "old")
+
 
 class Read(RecordingCase):
     def test_each_stretch_has_a_result_and_is_gated_against_its_like(self) -> None:
@@ -134,6 +143,8 @@ class Read(RecordingCase):
             "": "is empty",
             "dear diary\n": "not a file that framemon reads",
             hello: "holds no frames",
+            hello + '{"type":"frames","frames":[[1,0,5]]}\n': "two in a row",
+            '{"Runs": [{"CaptureData": {}}]}': "CapFrameX's JSON",
             hello + '{"type":"recording","schema":"framemon-recording/2"}\n': "newer framemon",
         }
         for content, cause in causes.items():

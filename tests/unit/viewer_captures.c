@@ -242,8 +242,10 @@ TEST(no_damage_breaks_a_reader)
         size_t size = strlen(text);
         for (int i = 0; i < 3; i++)
             text[next_random(&seed) % size] = noise[next_random(&seed) % (sizeof noise - 1)];
-        bool is_read = parse(text, size - next_random(&seed) % 8) == CAPTURE_READ;
-        assert_true(is_read ? capture.chains[0].frames[0].interval_ns > 0 : problem[0] != '\0');
+        enum capture_outcome outcome = parse(text, size - next_random(&seed) % 8);
+        if (outcome == CAPTURE_READ)
+            assert_true(capture.chains[0].frames[0].interval_ns > 0);
+        assert_int_equal(problem[0] != '\0', outcome == CAPTURE_REFUSED);
     }
 }
 

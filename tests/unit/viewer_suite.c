@@ -170,6 +170,11 @@ TEST(private_words_go)
                   sizeof text);
     assert_string_equal(
         text, "[private] on [private]: [private] ([private]) [private] skim 1/2 '.../b.so'");
+    for (size_t i = 0; i < MOST_PRIVATE_WORDS; i++)
+        privacy_learn(&privacy, "/home/alice/a.c");
+    privacy_learn(&privacy, "/home/bob/b.c");
+    privacy_scrub(&privacy, "bob", text, sizeof text);
+    assert_string_equal(text, "[private]");
 }
 
 int main(void)

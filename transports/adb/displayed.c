@@ -19,13 +19,6 @@ void displayed_change_layer(struct displayed *run, int64_t newest_ns)
     run->follows_gap = true;
 }
 
-/* Some devices give the period as measured, which wanders a little. */
-static bool is_other_period(int64_t known_ns, int64_t period_ns)
-{
-    return known_ns == 0 || (period_ns > 0 && (period_ns > known_ns + known_ns / 25 ||
-                                               period_ns < known_ns - known_ns / 25));
-}
-
 size_t displayed_add(struct displayed *run, const struct latency_dump *dump,
                      char lines[DISPLAYED_LINES_SIZE])
 {
@@ -37,7 +30,7 @@ size_t displayed_add(struct displayed *run, const struct latency_dump *dump,
     int64_t period_ns = dump->refresh_ns > 0 && dump->refresh_ns <= longest_period_ns
                             ? dump->refresh_ns
                             : -1; /* as the wire reads it, unknown */
-    if (is_other_period(run->refresh_ns, period_ns)) {
+    if (run->refresh_ns == 0 || (period_ns > 0 && !is_same_period(run->refresh_ns, period_ns))) {
         run->refresh_ns = period_ns;
         text_append(lines, DISPLAYED_LINES_SIZE,
                     "{\"type\":\"state\",\"id\":%" PRId64 ",\"refresh_ns\":%" PRId64

@@ -17,15 +17,11 @@ static void patch_holes(char *text, size_t length)
         *hole = '?';
 }
 
-/* Where people keep captures, in forms that are not read. */
-static bool refuse_relative(struct reader *reader)
+static bool refuse_archive(struct reader *reader)
 {
-    const char *text = reader->start.next;
-    if (text_after(text, "PK\3\4"))
+    if (text_after(reader->start.next, "PK\3\4"))
         reader_refuse(reader, 0,
                       "this is a workbook or a zip archive. Save or unpack the capture as CSV.");
-    else if (text[0] == '{' && strstr(text, "\"CaptureData\"") && strstr(text, "\"Runs\""))
-        reader_refuse(reader, 0, "this is CapFrameX's JSON. Open a CSV capture instead.");
     return reader->refused;
 }
 
@@ -105,16 +101,11 @@ enum capture_outcome capture_parse(const char *bytes, size_t size, struct captur
         .problem_size = problem_size,
     };
     bool known = presentmon_read(&reader) || mangohud_read(&reader) ||
-                 surfaceflinger_read(&reader) || refuse_relative(&reader);
+                 surfaceflinger_read(&reader) || refuse_archive(&reader);
     free(text);
     if (known)
         judge(&reader);
-    else
-        reader_refuse(
-            &reader, 0,
-            "it has neither the header of a MangoHud or PresentMon log nor the refresh "
-            "period of a SurfaceFlinger latency dump. Open the file as the tool wrote it.");
-    if (reader.refused) {
+    if (!known || reader.refused) {
         capture_free(capture);
         return known ? CAPTURE_REFUSED : CAPTURE_FOREIGN;
     }

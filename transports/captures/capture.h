@@ -41,8 +41,8 @@ enum capture_outcome {
 };
 
 /* `bytes` is the file as saved, and needs no NUL. After CAPTURE_READ there is at least one chain,
- * and the caller frees the capture; otherwise it is empty, and `problem` has the cause, the line
- * and the next step, but not the file's name. */
+ * and the caller frees the capture; otherwise it is empty. After CAPTURE_REFUSED `problem` has the
+ * cause, the line and the next step, but not the file's name. */
 enum capture_outcome capture_parse(const char *bytes, size_t size, struct capture *capture,
                                    char *problem, size_t problem_size);
 

@@ -70,13 +70,12 @@ static bool rows_follow(struct reader *reader)
     return other_lines == 0 && ahead.line - reader->header_line <= 2;
 }
 
-/* Each refresh rate is a chain, as each has its own budget. Some devices give the period as
- * measured, which wanders a little. */
+/* Each refresh rate is a chain, as each has its own budget. */
 static struct capture_chain *chain_for(struct reader *reader, int64_t refresh_ns)
 {
     for (size_t i = 0; i < reader->capture->chain_count; i++) {
         struct capture_chain *chain = &reader->capture->chains[i];
-        if (llabs(chain->refresh_ns - refresh_ns) <= chain->refresh_ns / 25)
+        if (is_same_period(chain->refresh_ns, refresh_ns))
             return chain;
     }
     struct capture_chain *chain = reader_add_chain(reader, "", "display");

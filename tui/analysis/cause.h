@@ -16,6 +16,12 @@ struct blame {
     int64_t duration_ns; /* of the part that is to blame */
 };
 
+/* Where nothing inside the frame is measured, no part of it can be blamed. */
+static inline bool frame_can_be_blamed(const struct frame *frame)
+{
+    return frame->ns[METRIC_CPU] != UNKNOWN;
+}
+
 /* The frame must be held and have an interval. */
 struct blame blame_frame(const struct timeline *timeline, int64_t index, int64_t budget_ns,
                          const struct usual_times *usual);

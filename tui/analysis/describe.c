@@ -78,13 +78,17 @@ struct words describe_pacing(const struct frame_state *state)
     return words;
 }
 
+const char *describe_cpu_source(const struct frame_state *state)
+{
+    return state->cpu_source[0] ? state->cpu_source : "begin to end";
+}
+
 struct words describe_blame(const struct frame *frame, struct blame blame)
 {
-    /* Where nothing inside the frame is measured, no part of it is named. */
+    bool has_cause = frame_can_be_blamed(frame);
     struct words words;
-    TEXT_SET(words.text, "%s %s ms",
-             frame->ns[METRIC_CPU] == UNKNOWN ? "interval" : cause_name(blame.cause),
-             describe_ms(to_ms(blame.duration_ns)).text);
+    TEXT_SET(words.text, "%s %s ms", has_cause ? cause_name(blame.cause) : "interval",
+             describe_ms(to_ms(has_cause ? blame.duration_ns : frame->ns[METRIC_INTERVAL])).text);
     return words;
 }
 
@@ -263,16 +267,11 @@ void describe_gpu_source(const struct result *result, const struct gpu_facts *gp
         text_append(text, size, "; %s", gpu->note);
 }
 
-static double missed_percent(const struct summary *summary)
-{
-    return 100 * (double)summary->missed / (double)larger(summary->frames, 1);
-}
-
 void describe_tails(const struct result *baseline, const struct result *now, char *text,
                     size_t size)
 {
     text_append(text, size, "p99 %s, was %s; missed %.1f%%, was %.1f%%",
                 describe_ms(now->summary.metrics[METRIC_INTERVAL].p99).text,
                 describe_ms(baseline->summary.metrics[METRIC_INTERVAL].p99).text,
-                missed_percent(&now->summary), missed_percent(&baseline->summary));
+                summary_missed_percent(&now->summary), summary_missed_percent(&baseline->summary));
 }

@@ -2,7 +2,7 @@
  * take `text` and `size` append to it, unless they say otherwise. Pure. */
 #pragma once
 
-#include "analysis/result.h"
+#include "analysis/baseline.h"
 
 /* A short text returned by value. It lives until the end of the statement that asked for it. */
 struct words {
@@ -22,6 +22,7 @@ struct words describe_seconds(double seconds);
 struct words describe_number(double number);
 struct words describe_refresh(int64_t refresh_ns);
 struct words describe_pacing(const struct frame_state *state);
+const char *describe_cpu_source(const struct frame_state *state);
 struct words describe_blame(const struct frame *frame, struct blame blame);
 struct words describe_change(struct change change);
 

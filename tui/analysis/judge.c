@@ -33,12 +33,8 @@ bool figure_parse(const char *name, struct figure *figure)
 static double value_of(struct figure figure, const struct summary *summary, double held_load)
 {
     const struct distribution *times = &summary->metrics[figure.metric];
-    const double values[] = {times->p50,
-                             times->p95,
-                             times->p99,
-                             times->max,
-                             100 * (double)summary->missed / (double)larger(summary->frames, 1),
-                             held_load};
+    const double values[] = {
+        times->p50, times->p95, times->p99, times->max, summary_missed_percent(summary), held_load};
     return values[figure.statistic];
 }
 

@@ -1,6 +1,7 @@
 /* Whether one figure has moved by more than its noise. docs/gate.md gives the rules. Pure. */
 #pragma once
 
+#include "analysis/baseline.h"
 #include "analysis/describe.h"
 #include "analysis/series.h"
 

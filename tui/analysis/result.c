@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/describe.h"
@@ -51,7 +50,7 @@ void result_find_problems(const struct result *result, struct problem_list *prob
         TEXT_SET(problem->detail, "%" PRId64 " of %" PRId64 " frames missed (", summary->missed,
                  summary->frames);
         describe_causes(summary, problem->detail, sizeof problem->detail);
-        TEXT_APPEND(problem->detail, ")");
+        TEXT_APPEND(problem->detail, "%s)", summary_knows_causes(summary) ? "" : "cause unknown");
     }
     if (summary->dropped > 0) {
         problem = problem_add(problems, "frames_missing", scene);
@@ -98,106 +97,31 @@ bool results_share_source(const struct result *a, const struct result *b, enum m
     return strcmp(a->state.interval_source, b->state.interval_source) == 0;
 }
 
-struct change result_change(const struct result *baseline, const struct result *now,
-                            enum metric metric)
+double result_locked_hz(const struct result *result)
 {
-    const struct distribution *before = &baseline->summary.metrics[metric];
-    const struct distribution *after = &now->summary.metrics[metric];
-    if (!(before->p50 > 0) || after->count < FEWEST_FRAMES ||
-        !results_share_source(baseline, now, metric))
-        return (struct change){CHANGE_UNKNOWN, .percent = (double)NAN};
+    const double shortest_refresh_ms = 1.9;
+    const struct distribution *metrics = result->summary.metrics;
+    const struct distribution *interval = &metrics[METRIC_INTERVAL];
+    double refresh_ms = to_ms(state_budget_ns(&result->state, 0));
+    double refreshes = fmax(round(interval->p50 / refresh_ms), 1);
+    bool on_refresh = refreshes <= 4 && fabs(interval->p50 / (refreshes * refresh_ms) - 1) < 0.02;
+    double work_ms = fmax(metrics[METRIC_CPU].p50, 0) + fmax(metrics[METRIC_GPU].p50, 0);
+    bool waits = work_ms < 0.8 * interval->p50;
+    bool steady = interval->noise < 0.005 * interval->p50 && interval->p50 > shortest_refresh_ms;
 
-    /* The same work differs more between two launches than within one. */
-    bool same_launch = baseline->run_id[0] && strcmp(baseline->run_id, now->run_id) == 0;
-    double least_share = same_launch ? 0.05 : 0.15;
-    double tick_ms = (double)larger(now->resolution_ns[metric], 1000) / 1e6;
-    double wander_ms = hypot(fmax(before->noise, 0), fmax(after->noise, 0));
-    double least_ms = fmax(least_share * before->p50, tick_ms);
-    double difference_ms = after->p50 - before->p50;
-    struct change change = {CHANGE_NOISE, .percent = 100 * difference_ms / before->p50};
-    change.is_too_noisy = fabs(change.percent) > 25 && fabs(difference_ms) > least_ms;
-    if (fabs(difference_ms) > fmax(least_ms, 2 * wander_ms))
-        change.kind = difference_ms > 0 ? CHANGE_SLOWER : CHANGE_FASTER;
-    return change;
+    /* Work may take a refresh by chance, and an unmeasured GPU may look like waiting. */
+    bool locked = false;
+    if (strcmp(result->state.pacing, "none") == 0)
+        locked = waits && steady && (on_refresh || metrics[METRIC_GPU].count > 0);
+    else if (result->state.pacing[0])
+        locked = (on_refresh && (refreshes == 1 || strcmp(result->state.pacing, "vsync") == 0)) ||
+                 (waits && steady);
+    else
+        locked = waits && (on_refresh || (steady && metrics[METRIC_GPU].count > 0));
+    return locked ? 1000 / interval->p50 : (double)NAN;
 }
 
-static const char *separator(const char *text)
+bool result_is_locked_to_vsync(const struct result *result)
 {
-    return text[0] ? ", " : "";
-}
-
-static void device_caveats(const struct result *baseline, const struct result *now, char *text,
-                           size_t size)
-{
-    const double celsius_that_matter = 5;
-    const double clock_share_that_matters = 0.1;
-    double then_celsius = device_state_celsius(&baseline->after);
-    double now_celsius = device_state_celsius(&now->after);
-    if (fabs(now_celsius - then_celsius) >= celsius_that_matter)
-        text_append(text, size, "%stemperature %.0f°C, was %.0f°C", separator(text), now_celsius,
-                    then_celsius);
-    for (enum device_figure clock = DEVICE_CPU_MHZ; clock <= DEVICE_GPU_MHZ; clock++) {
-        double then_mhz = baseline->after.figures[clock];
-        double now_mhz = now->after.figures[clock];
-        if (fabs(now_mhz - then_mhz) > clock_share_that_matters * then_mhz)
-            text_append(text, size, "%s%s %.0f MHz, was %.0f", separator(text),
-                        device_figures[clock].label, now_mhz, then_mhz);
-    }
-    if (result_was_throttled(baseline) != result_was_throttled(now))
-        text_append(text, size, "%s%s", separator(text),
-                    result_was_throttled(now) ? "throttled now" : "throttled then");
-}
-
-void result_caveats(const struct result *baseline, const struct result *now, char *text,
-                    size_t size)
-{
-    const struct frame_state *then = &baseline->state;
-    text[0] = '\0';
-    device_caveats(baseline, now, text, size);
-    if (then->width != UNKNOWN && !frame_state_same_size(then, &now->state))
-        text_append(text, size, "%ssize was %" PRId64 "x%" PRId64, separator(text), then->width,
-                    then->height);
-    if (!results_share_source(baseline, now, METRIC_INTERVAL))
-        text_append(text, size, "%sinterval source was %s", separator(text), then->interval_source);
-    if (!results_share_source(baseline, now, METRIC_GPU))
-        text_append(text, size, "%sGPU source was %s", separator(text), then->gpu_source);
-    if (frame_state_mode(then) && frame_state_mode(then) != frame_state_mode(&now->state))
-        text_append(text, size, "%swas %s", separator(text), frame_state_mode(then));
-}
-
-const struct baseline_entry *baseline_find(const struct baseline *baseline,
-                                           const struct frame_state *state)
-{
-    const struct baseline_entry *found = NULL;
-    for (size_t i = 0; i < baseline->count; i++) {
-        const struct frame_state *candidate = &baseline->entries[i].result.state;
-        if (strcmp(candidate->scene, state->scene) == 0 &&
-            (!found || frame_state_mode(candidate) == frame_state_mode(state)))
-            found = &baseline->entries[i];
-    }
-    return found;
-}
-
-bool baseline_set(struct baseline *baseline, const char *label, const struct result *result)
-{
-    const struct baseline_entry *found = baseline_find(baseline, &result->state);
-    size_t place = baseline->count;
-    if (found && frame_state_mode(&found->result.state) == frame_state_mode(&result->state)) {
-        place = (size_t)(found - baseline->entries);
-    } else {
-        struct baseline_entry *grown = realloc(baseline->entries, (place + 1) * sizeof *grown);
-        if (!grown)
-            return false;
-        baseline->entries = grown;
-        baseline->count++;
-    }
-    TEXT_CLEAN(baseline->entries[place].label, label);
-    baseline->entries[place].result = *result;
-    return true;
-}
-
-void baseline_clear(struct baseline *baseline)
-{
-    free(baseline->entries);
-    *baseline = (struct baseline){0};
+    return !isnan(result_locked_hz(result)) && strcmp(result->state.pacing, "clock") != 0;
 }

@@ -1,5 +1,5 @@
-/* One measurement with all that it depends on, as artifacts hold it; what is doubtful about it;
- * and how it compares with another. Plain values. Pure. */
+/* One measurement with all that it depends on, as artifacts hold it, and what is doubtful about it.
+ * Plain values. Pure. */
 #pragma once
 
 #include "analysis/summary.h"
@@ -47,37 +47,8 @@ void result_check_size(const struct result *result, int64_t width, int64_t heigh
                        struct problem_list *problems);
 void gpu_find_problems(const struct gpu_facts *gpu, struct problem_list *problems);
 
-enum change_kind { CHANGE_UNKNOWN, CHANGE_NOISE, CHANGE_SLOWER, CHANGE_FASTER };
-
-struct change {
-    enum change_kind kind;
-    double percent;    /* of the baseline's median */
-    bool is_too_noisy; /* it would be a change, if the medians did not wander so */
-};
-
 bool results_share_source(const struct result *a, const struct result *b, enum metric metric);
 
-/* Times from two sources are not compared. */
-struct change result_change(const struct result *baseline, const struct result *now,
-                            enum metric metric);
-
-/* Says what else than the app could explain a change, or leaves "". */
-void result_caveats(const struct result *baseline, const struct result *now, char *text,
-                    size_t size);
-
-/* Results to compare with, one for each scene and mode. Zeroed, it is empty. */
-struct baseline {
-    size_t count;
-    struct baseline_entry {
-        char label[TEXT_SIZE]; /* its tag, or its file's name */
-        struct result result;
-    } * entries; /* owned */
-};
-
-/* False when memory is short. */
-bool baseline_set(struct baseline *baseline, const char *label, const struct result *result);
-
-/* The one of this scene, in the same mode if there is such a one; or NULL. */
-const struct baseline_entry *baseline_find(const struct baseline *baseline,
-                                           const struct frame_state *state);
-void baseline_clear(struct baseline *baseline);
+/* The rate that a display or a clock held the frames to, or NAN when the work set their pace. */
+double result_locked_hz(const struct result *result);
+bool result_is_locked_to_vsync(const struct result *result);

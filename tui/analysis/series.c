@@ -15,6 +15,7 @@ bool series_counts_run(const struct series *series, size_t index)
     bool is_adaptive = !isnan(series->runs[0].held_load);
     return frame_state_same_size(first, state) && strcmp(first->pacing, state->pacing) == 0 &&
            strcmp(first->gpu_source, state->gpu_source) == 0 &&
+           strcmp(first->cpu_source, state->cpu_source) == 0 &&
            strcmp(first->interval_source, state->interval_source) == 0 &&
            (is_adaptive || frame_state_same_settings(first, state));
 }
@@ -174,35 +175,6 @@ void series_name(const struct series *series, bool with_mode, char *text, size_t
         text_append(text, size, " %s", series->variant);
     if (series->repeat > 0)
         text_append(text, size, " (%zu)", series->repeat + 1);
-}
-
-double result_locked_hz(const struct result *result)
-{
-    const double shortest_refresh_ms = 1.9;
-    const struct distribution *metrics = result->summary.metrics;
-    const struct distribution *interval = &metrics[METRIC_INTERVAL];
-    double refresh_ms = to_ms(state_budget_ns(&result->state, 0));
-    double refreshes = fmax(round(interval->p50 / refresh_ms), 1);
-    bool on_refresh = refreshes <= 4 && fabs(interval->p50 / (refreshes * refresh_ms) - 1) < 0.02;
-    double work_ms = fmax(metrics[METRIC_CPU].p50, 0) + fmax(metrics[METRIC_GPU].p50, 0);
-    bool waits = work_ms < 0.8 * interval->p50;
-    bool steady = interval->noise < 0.005 * interval->p50 && interval->p50 > shortest_refresh_ms;
-
-    /* Work may take a refresh by chance, and an unmeasured GPU may look like waiting. */
-    bool locked = false;
-    if (strcmp(result->state.pacing, "none") == 0)
-        locked = waits && steady && (on_refresh || metrics[METRIC_GPU].count > 0);
-    else if (result->state.pacing[0])
-        locked = (on_refresh && (refreshes == 1 || strcmp(result->state.pacing, "vsync") == 0)) ||
-                 (waits && steady);
-    else
-        locked = waits && (on_refresh || (steady && metrics[METRIC_GPU].count > 0));
-    return locked ? 1000 / interval->p50 : (double)NAN;
-}
-
-bool result_is_locked_to_vsync(const struct result *result)
-{
-    return !isnan(result_locked_hz(result)) && strcmp(result->state.pacing, "clock") != 0;
 }
 
 static void place_problem(const struct series *series, struct problem *problem)

@@ -41,10 +41,6 @@ bool series_counts_run(const struct series *series, size_t index);
 /* Scene, mode and variant in a few words; `with_mode` false leaves the mode out. */
 void series_name(const struct series *series, bool with_mode, char *text, size_t size);
 
-/* The rate that a display or a clock held the frames to, or NAN when the work set their pace. */
-double result_locked_hz(const struct result *result);
-bool result_is_locked_to_vsync(const struct result *result);
-
 /* As problem_add, for this scene, mode and variant. */
 struct problem *series_add_problem(const struct series *series, const char *kind,
                                    struct problem_list *problems);

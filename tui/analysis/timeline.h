@@ -53,8 +53,9 @@ struct timeline {
     uint64_t revision; /* rises with every message that is taken in */
     int64_t capacity;  /* a power of two */
     int64_t count;
-    struct frame *frames;          /* owned */
-    int64_t *details[MAX_DETAILS]; /* owned; a column each, made when first needed */
+    struct frame *frames;                   /* owned */
+    int64_t *details[MAX_DETAILS];          /* owned; a column each, made when first needed */
+    uint8_t column_after_slot[MAX_DETAILS]; /* 1 + the column of each of the wire's slots, or 0 */
     struct history history;
     struct device_log device_log;
 

@@ -192,8 +192,13 @@ static int32_t offset_from_begin(const struct timeline *timeline, const struct f
     return offset_us >= 0 && offset_us <= INT32_MAX ? (int32_t)offset_us : NO_OFFSET;
 }
 
-static void set_detail(struct timeline *timeline, int64_t index, size_t slot, int64_t value)
+static void set_detail(struct timeline *timeline, int64_t index, size_t wire_slot, int64_t value)
 {
+    /* A value may come before its name, but must not pass for an earlier launch's. */
+    size_t column_after = timeline->column_after_slot[wire_slot];
+    size_t slot = column_after ? column_after - 1 : wire_slot;
+    if (!column_after && timeline->names.names[slot][0])
+        return;
     if (!timeline->details[slot]) {
         timeline->details[slot] = malloc((size_t)timeline->capacity * sizeof(int64_t));
         if (!timeline->details[slot])
@@ -230,23 +235,48 @@ static void greet(struct timeline *timeline, const struct app_facts *app)
     timeline->gpu = gpu_facts_unknown();
     timeline->state = frame_state_unknown();
     timeline->device = device_state_unknown();
+    memset(timeline->column_after_slot, 0, sizeof timeline->column_after_slot);
     timeline->connection_first = timeline->count;
     timeline->stretch_is_due = true;
 }
 
-/* A restarted app may give its slots to other names, and the old values must not pass for theirs.
- */
-static void rename_details(struct timeline *timeline, const struct detail_names *names)
+/* Among the zones or the counters, whichever `slot` is one of. MAX_DETAILS when it is not there. */
+static size_t find_name(const struct detail_names *names, size_t slot, const char *name)
+{
+    size_t end = slot < MAX_ZONES ? MAX_ZONES : MAX_DETAILS;
+    for (size_t place = slot < MAX_ZONES ? 0 : MAX_ZONES; place < end; place++) {
+        if (strcmp(names->names[place], name) == 0)
+            return place;
+    }
+    return MAX_DETAILS;
+}
+
+/* When every column has a name, one that the app no longer uses gives way. */
+static size_t free_column(struct timeline *timeline, size_t slot, const struct detail_names *in_use)
+{
+    size_t column = find_name(&timeline->names, slot, "");
+    if (column < MAX_DETAILS)
+        return column;
+    column = slot < MAX_ZONES ? 0 : MAX_ZONES;
+    size_t last = (slot < MAX_ZONES ? MAX_ZONES : MAX_DETAILS) - 1;
+    while (column < last && find_name(in_use, slot, timeline->names.names[column]) < MAX_DETAILS)
+        column++;
+    free(timeline->details[column]);
+    timeline->details[column] = NULL;
+    return column;
+}
+
+/* Each launch may give its slots to other names, so a column belongs to a name. */
+static void name_details(struct timeline *timeline, const struct detail_names *names)
 {
     for (size_t slot = 0; slot < MAX_DETAILS; slot++) {
-        char *name = timeline->names.names[slot];
-        if (!names->names[slot][0] || strcmp(name, names->names[slot]) == 0)
+        if (!names->names[slot][0])
             continue;
-        if (name[0]) {
-            free(timeline->details[slot]);
-            timeline->details[slot] = NULL;
-        }
-        memcpy(name, names->names[slot], NAME_SIZE);
+        size_t column = find_name(&timeline->names, slot, names->names[slot]);
+        if (column == MAX_DETAILS)
+            column = free_column(timeline, slot, names);
+        memcpy(timeline->names.names[column], names->names[slot], NAME_SIZE);
+        timeline->column_after_slot[slot] = (uint8_t)(column + 1);
     }
 }
 
@@ -254,9 +284,11 @@ static void note_device(struct timeline *timeline, const struct device_state *de
 {
     struct stretch *stretch =
         &timeline->stretches[(timeline->stretch_count - 1) % timeline->stretch_capacity];
-    if (timeline->device_log.count == 0)
+    bool is_of_this_link = timeline->connection_first < timeline->count;
+    if (is_of_this_link && timeline->device_log.count == 0)
         timeline->device_at_window_start = stretch->before = *device;
-    stretch->after = *device;
+    if (is_of_this_link)
+        stretch->after = *device;
     timeline->device = *device;
     device_log_add(&timeline->device_log, timeline->count, device);
 }
@@ -271,7 +303,7 @@ void timeline_feed(struct timeline *timeline, const struct wire_message *message
         timeline->gpu = *message->gpu;
         break;
     case WIRE_NAMES:
-        rename_details(timeline, message->names);
+        name_details(timeline, message->names);
         break;
     case WIRE_STATE:
         timeline->stretch_is_due |= message->state->id != timeline->state.id;

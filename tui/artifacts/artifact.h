@@ -3,6 +3,7 @@
 
 #include <cJSON.h>
 
+#include "analysis/baseline.h"
 #include "analysis/measurement.h"
 #include "artifacts/file.h"
 

@@ -8,6 +8,7 @@
 #include "adb/devices.h"
 #include "adb/scripts.h"
 #include "analysis/describe.h"
+#include "artifacts/privacy.h"
 #include "commands/commands.h"
 #include "installed.h"
 #include "loop.h"
@@ -122,11 +123,18 @@ static void finish(struct doctor *doctor)
 static void report_silence(struct doctor *doctor, const struct link_status *status)
 {
     const struct output_tail *output = link_output(doctor->session.link);
-    report(doctor, FAULT, "runtime", "%s", status->reason[0] ? status->reason : "no frames came");
+    char text[sizeof status->reason + OUTPUT_LINE_SIZE];
+    struct privacy privacy;
+    privacy_init(&privacy, &doctor->options->target);
+    privacy_learn(&privacy, status->reason);
+    privacy_scrub(&privacy, status->reason, text, sizeof text);
+    report(doctor, FAULT, "runtime", "%s", text[0] ? text : "no frames came");
     for (size_t i = 0; output && i < output_tail_count(output); i++) {
         char line[OUTPUT_LINE_SIZE];
         output_tail_line(output, i, line);
-        report(doctor, NOTE, "output", "%s", line);
+        privacy_learn(&privacy, line);
+        privacy_scrub(&privacy, line, text, sizeof text);
+        report(doctor, NOTE, "output", "%s", text);
     }
 }
 

@@ -28,10 +28,12 @@ enum exit_status convert_file(const char *path, const struct options *options,
 {
     struct recording recording;
     char problem[PROBLEM_SIZE];
-    bool done =
-        recording_load(path, LIVE_WARM_UP, &recording, NULL, problem) &&
-        write_whole(&recording, options->budget_ns ? options->budget_ns : recording.label.budget_ns,
-                    options->output ? options->output : "-", write, problem);
+    bool done = recording_load(path, LIVE_WARM_UP, &recording, NULL, problem);
+    if (options->tag[0])
+        TEXT_SET(recording.label.tag, "%s", options->tag);
+    done = done && write_whole(&recording,
+                               options->budget_ns ? options->budget_ns : recording.label.budget_ns,
+                               options->output ? options->output : "-", write, problem);
     if (!done || recording.flaw[0])
         fprintf(stderr, "framemon: %s\n", done ? recording.flaw : problem);
     if (done && recording.timeline->state.is_sampled)

@@ -1,5 +1,6 @@
 #include <errno.h>
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "commands/commands.h"
@@ -8,8 +9,10 @@
 
 struct record {
     struct headless headless;
-    FILE *out; /* opened at the first line, so a target that never answers replaces no file */
-    int cause; /* an errno value, once writing has failed */
+    FILE *out;  /* in memory until a frame has come, so a run without one replaces no file */
+    char *held; /* owned; what `out` has in memory */
+    size_t held_size;
+    int cause;           /* an errno value, once writing has failed */
     int64_t first_index; /* of the first frame that is saved; -1 before it */
     int64_t first_begin_us;
 };
@@ -22,7 +25,16 @@ static bool is_worth_keeping(const struct session *session, const char *type)
             return false;
     }
     /* What is drawn before the options take effect is not what was asked for. */
-    return !session->awaited_sync || (strcmp(type, "frames") != 0 && strcmp(type, "mark") != 0);
+    bool is_as_asked = !session->awaited_sync && !session->options_are_wrong;
+    return is_as_asked || (strcmp(type, "frames") != 0 && strcmp(type, "mark") != 0);
+}
+
+static void move_to_file(struct record *record, const char *path)
+{
+    bool is_held = fclose(record->out) == 0;
+    record->out = is_held ? fopen(path, "we") : NULL;
+    if (record->out) /* an error stays on the stream, for the next flush to find */
+        fwrite(record->held, 1, record->held_size, record->out);
 }
 
 static void on_line(void *user, const char *type, char *text)
@@ -34,9 +46,13 @@ static void on_line(void *user, const char *type, char *text)
     if (record->cause || !is_worth_keeping(session, type))
         return;
     if (is_first)
-        record->out = strcmp(output, "-") == 0 ? stdout : fopen(output, "we");
-    if (record->first_index < 0 && strcmp(type, "frames") == 0)
+        record->out =
+            strcmp(output, "-") == 0 ? stdout : open_memstream(&record->held, &record->held_size);
+    if (record->out && record->first_index < 0 && strcmp(type, "frames") == 0) {
         record->first_index = session->timeline->count;
+        if (record->out != stdout)
+            move_to_file(record, output);
+    }
     text[strcspn(text, "\r")] = '\0';
     text_clean(text, strlen(text) + 1, text);
     if (!record->out || fprintf(record->out, "%s\n", text) < 0) {
@@ -93,6 +109,7 @@ static enum exit_status record_target(const struct options *options)
         headless_run(&record.headless, options, LIVE_CAPACITY, LIVE_WARM_UP, &hooks);
     if (record.out && (record.out == stdout ? fflush : fclose)(record.out) != 0 && !record.cause)
         record.cause = errno;
+    free(record.held);
     char shown[256];
     TEXT_CLEAN(shown, record.out == stdout ? "standard output" : options->output);
     if (record.cause && record.cause != EPIPE) { /* a reader that has had enough is no failure */
@@ -100,6 +117,8 @@ static enum exit_status record_target(const struct options *options)
                 shown, strerror(record.cause));
         return EXIT_FAILED;
     }
+    if (record.first_index < 0 && status == EXIT_FINE)
+        fprintf(stderr, "framemon: no frame came, so nothing was saved\n");
     if (record.first_index >= 0 && strcmp(options->output, "-") != 0)
         fprintf(stderr, "saved %s\n", shown);
     return status;
@@ -118,9 +137,11 @@ static enum exit_status run(const struct options *options)
         return command_misused(&record_command, "say where to: -o FILE, or -o - for a stream");
     if (!command_can_save(options))
         return EXIT_FAILED;
-    if (options->target.kind == TARGET_FILE)
-        return convert_file(options->target.file, options, write_recording);
-    return record_target(options);
+    if (options->target.kind != TARGET_FILE)
+        return record_target(options);
+    if (options->seconds > 0)
+        fprintf(stderr, "framemon: --seconds is for a live target; all of the file is kept\n");
+    return convert_file(options->target.file, options, write_recording);
 }
 
 const struct command record_command = {

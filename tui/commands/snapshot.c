@@ -1,11 +1,10 @@
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "commands/commands.h"
 #include "headless/headless.h"
 #include "recording/recording.h"
 
-enum { MOST_RESTARTS = 10, LATE_FACTS_PATIENCE_MS = 1000, LATE_FACTS_FRAMES = 10 };
+enum { MOST_RESTARTS = 10 };
 
 struct snapshot {
     struct headless headless;
@@ -14,23 +13,15 @@ struct snapshot {
     int64_t frames;         /* that count, in the span */
     int restarts;
     uint64_t complete_at_ms;
-    bool shows_progress;
     struct problem_list problems;
 };
 
-static void clear_progress(struct snapshot *snapshot)
-{
-    if (snapshot->shows_progress)
-        fprintf(stderr, "\r%*s\r", 48, "");
-    snapshot->shows_progress = false;
-}
-
 static void show_progress(struct snapshot *snapshot)
 {
-    snapshot->shows_progress = isatty(STDERR_FILENO);
-    if (snapshot->shows_progress) /* the cursor goes back, so any message overwrites this */
-        fprintf(stderr, "%" PRId64 "/%" PRId64 " frames\r", snapshot->frames,
-                snapshot->headless.session.options->frames);
+    char line[64];
+    TEXT_SET(line, "%" PRId64 "/%" PRId64 " frames", snapshot->frames,
+             snapshot->headless.session.options->frames);
+    headless_show_progress(&snapshot->headless, line);
 }
 
 /* Takes in the frames of the measured stretch that have their intervals by now. */
@@ -54,7 +45,6 @@ static enum exit_status save(struct snapshot *snapshot)
     struct span held = {larger(snapshot->span.first, timeline_oldest(session->timeline)),
                         snapshot->span.end};
     struct result result;
-    clear_progress(snapshot);
     result_of(session->timeline, held, session->options->budget_ns, SUMMARY_DETAILS, &result);
     if (result.summary.frames < session->options->frames) {
         struct problem *problem =
@@ -75,21 +65,20 @@ static void start_measuring(struct snapshot *snapshot)
         return;
     }
     if (snapshot->frames > 0)
-        fprintf(stderr, "framemon: the scene, size or a setting changed; measuring again\n");
+        headless_tell(&snapshot->headless, "the scene, size or a setting changed; measuring again");
     snapshot->stretch_count = timeline->stretch_count;
     snapshot->span.first = snapshot->span.end = timeline_window(timeline).first;
     snapshot->frames = 0;
 }
 
-/* The last frames' GPU times, zones and present times come with later frames. */
 static bool late_facts_are_in(struct snapshot *snapshot)
 {
     const struct session *session = &snapshot->headless.session;
     uint64_t now_ms = uv_now(&snapshot->headless.loop.uv);
     if (!snapshot->complete_at_ms)
         snapshot->complete_at_ms = now_ms;
-    return session->timeline->count >= snapshot->span.end + LATE_FACTS_FRAMES ||
-           now_ms - snapshot->complete_at_ms > LATE_FACTS_PATIENCE_MS;
+    return headless_late_facts_are_in(session->timeline, snapshot->span,
+                                      now_ms - snapshot->complete_at_ms);
 }
 
 static void on_tick(struct headless *headless)
@@ -163,8 +152,7 @@ static enum exit_status run(const struct options *options)
         return EXIT_FAILED;
     if (options->target.kind == TARGET_FILE)
         return snapshot_of_file(options);
-    /* Room for a gap after every frame, and for all that a fast app sends between two ticks. */
-    int64_t capacity = 2 * options->frames + options->skip + 4 * (int64_t)LIVE_CAPACITY;
+    int64_t capacity = headless_capacity_for(options->frames, options->skip);
     return headless_run(&snapshot.headless, options, capacity,
                         (struct warm_up){options->skip, INT64_MAX}, &hooks);
 }

@@ -23,6 +23,8 @@ static enum exit_status run(const struct options *options)
         return monitor_run(options);
     if (options->target.kind == TARGET_FILE) {
         struct options showing = *options;
+        if (options->baseline)
+            showing.files[showing.file_count++] = options->baseline;
         showing.files[showing.file_count++] = options->target.file;
         return show_command.run(&showing);
     }

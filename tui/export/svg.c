@@ -281,10 +281,11 @@ static void draw_figures(const struct picture *picture, struct span span, double
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         svg_text(picture->out, table_x(i), y, RIGHT, "%s", cells[i].text);
 
-    const struct frame_state *state = timeline_state_of(timeline, span.first);
+    const struct stretch *stretch = timeline_stretch_of(timeline, span.first);
+    const struct frame_state *state = stretch ? &stretch->state : NULL;
     char name[38] = "n/a";
     if (state)
-        TEXT_SET(name, "%s %s", state->scene[0] ? state->scene : timeline->app.name,
+        TEXT_SET(name, "%s %s", state->scene[0] ? state->scene : stretch->app,
                  describe_pacing(state).text);
     svg_text(picture->out, MARGIN, y, PLAIN, "%s", name);
     svg_text(picture->out, table_x(COUNT_OF(cells) - 1) + 16, y, PLAIN, "%s",

@@ -48,7 +48,7 @@ bool walk_to_next_stretch(struct walk *walk)
 const char *walk_missed_cause(const struct walk *walk, int64_t index)
 {
     const struct frame *frame = timeline_frame(walk->timeline, index);
-    if (!frame_is_missed(frame, walk->override_ns) || frame->ns[METRIC_CPU] == UNKNOWN)
+    if (!frame_is_missed(frame, walk->override_ns) || !frame_can_be_blamed(frame))
         return NULL;
     int64_t budget_ns = frame_budget_ns(frame, walk->override_ns);
     return cause_key(blame_frame(walk->timeline, index, budget_ns, &walk->summary.usual).cause);

@@ -112,7 +112,7 @@ static void report_missing(struct gate *gate, const struct series *base)
         if (strcmp(other->scene, base->scene) == 0 && !measurement_find(gate->base, other))
             TEXT_SET(hint, ", which has %s", name);
     }
-    if (scene)
+    if (scene && scene->unsupported[0])
         TEXT_SET(hint, ", where it is unsupported: %s", scene->unsupported);
     series_name(base, true, name, sizeof name);
     gate->rendering_problems++;

@@ -12,12 +12,6 @@ enum { TICK_MS = 20, LINE_MS = 1000, PATIENCE_BEFORE_TELLING_MS = 1000 };
 /* A longer time between two ticks means that the viewer was stopped, or its machine asleep. */
 enum { LONGEST_TICK_MS = 1000 };
 
-static void tell(struct headless *headless, const char *text)
-{
-    headless_wipe_progress(headless);
-    fprintf(stderr, "framemon: %s\n", text);
-}
-
 void headless_finish(struct headless *headless, enum exit_status status)
 {
     if (headless->loop.stopped)
@@ -74,7 +68,7 @@ static void on_complaint(void *user, const char *text, bool is_refusal)
     if (is_refusal)
         headless_fail(headless, text);
     else if (!headless->complained)
-        tell(headless, text);
+        headless_tell(headless, "%s", text);
     headless->complained = true;
 }
 
@@ -98,7 +92,7 @@ static void mind_the_wait(struct headless *headless)
     } else if (waited_ms > PATIENCE_BEFORE_TELLING_MS && status->reason[0] &&
                strcmp(status->reason, headless->last_told) != 0) {
         TEXT_SET(headless->last_told, "%s", status->reason);
-        tell(headless, status->reason);
+        headless_tell(headless, "%s", status->reason);
     }
 }
 
@@ -187,9 +181,9 @@ enum exit_status headless_deliver_artifact(struct headless *headless,
     if (saved && !to_stdout)
         fprintf(people, "saved %s\n", path);
     if (!saved)
-        tell(headless, problem);
+        headless_tell(headless, "%s", problem);
     if (!saved && !to_stdout) {
-        tell(headless, "the results go to standard output instead");
+        headless_tell(headless, "the results go to standard output instead");
         artifact_write(artifact, "-", path, problem);
     }
     fflush(people);
@@ -218,7 +212,7 @@ enum exit_status headless_save(struct headless *headless, const struct result *r
     const struct session *session = &headless->session;
     struct measurement *snapshot = session_snapshot(session, session->timeline, results, count);
     if (!snapshot) {
-        tell(headless, "cannot save: out of memory");
+        headless_tell(headless, "cannot save: out of memory");
         return EXIT_FAILED;
     }
     for (size_t i = 0; i < problems->count; i++)

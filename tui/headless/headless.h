@@ -37,6 +37,21 @@ struct headless {
     char last_told[sizeof((struct link_status *)0)->reason];
 };
 
+/* Room for a gap after every frame, and for all that a fast app sends between two ticks. */
+static inline int64_t headless_capacity_for(int64_t frames, int64_t skip)
+{
+    return 2 * frames + skip + 4 * (int64_t)LIVE_CAPACITY;
+}
+
+/* The last frames' GPU times, zones and present times come with later frames. */
+static inline bool headless_late_facts_are_in(const struct timeline *timeline, struct span span,
+                                              uint64_t waited_ms)
+{
+    const int64_t later_frames = 10;
+    const uint64_t patience_ms = 1000;
+    return timeline->count >= span.end + later_frames || waited_ms > patience_ms;
+}
+
 enum exit_status headless_run(struct headless *headless, const struct options *options,
                               int64_t capacity, struct warm_up warm_up,
                               const struct headless_hooks *hooks);
@@ -58,6 +73,7 @@ bool headless_can_show_progress(void);
 void headless_show_progress(struct headless *headless, const char *line);
 void headless_show_bar(struct headless *headless, double share, const char *text);
 void headless_wipe_progress(struct headless *headless);
+PRINTF_LIKE(2) void headless_tell(struct headless *headless, const char *format, ...);
 
 /* Once a second, prints the figures of the frames since the line before. */
 void headless_print_line(struct headless *headless);

@@ -1,4 +1,4 @@
-/* An app that framemon did not start, without a screen: a line of figures a second, for ever. */
+/* Any target but the local scenes, without a screen: a line of figures a second, until its end. */
 #include "commands/commands.h"
 #include "headless/headless.h"
 

@@ -1,4 +1,5 @@
 /* One line on a terminal's stderr that is written over and over. */
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -39,4 +40,15 @@ void headless_wipe_progress(struct headless *headless)
     if (headless->shows_progress)
         fprintf(stderr, "\r\033[K");
     headless->shows_progress = false;
+}
+
+void headless_tell(struct headless *headless, const char *format, ...)
+{
+    va_list arguments;
+    headless_wipe_progress(headless);
+    va_start(arguments, format);
+    fputs("framemon: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputc('\n', stderr);
+    va_end(arguments);
 }

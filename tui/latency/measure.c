@@ -31,7 +31,7 @@ static void warn_of_slow_links(struct latency_run *run)
     if (figures && run->options.sensor)
         figures_check_links(figures, &run->problems);
     if (run->problems.count > 0)
-        latency_tell(run, run->problems.items[--run->problems.count].detail);
+        headless_tell(&run->headless, "%s", run->problems.items[--run->problems.count].detail);
     free(figures);
 }
 
@@ -75,9 +75,9 @@ static void begin_again(struct latency_run *run)
         link_send(session->link, "scene " FLASH);
         session_sync(session);
     } else if (!run->options.scene && run->options.sensor) {
-        latency_tell(run,
-                     "the app has no flash scene, so it must mark flashes of its own. If it is "
-                     "framemon's scenes, install newer ones");
+        headless_tell(&run->headless,
+                      "the app has no flash scene, so it must mark flashes of its own. If it is "
+                      "framemon's scenes, install newer ones");
     }
 }
 
@@ -172,7 +172,7 @@ static void advance(struct latency_run *run)
     } else if (run->phase == FLASHING && has_changed && ++run->restarts > MOST_RESTARTS) {
         fail(run, "cut_short", "the app keeps changing its scene, size or settings");
     } else if (run->phase == FLASHING && has_changed) {
-        latency_tell(run, "the scene, size or a setting changed; measuring again");
+        headless_tell(&run->headless, "the scene, size or a setting changed; measuring again");
         begin_flashes(run);
     } else if (run->phase == FLASHING) {
         follow_flashes(run);

@@ -6,12 +6,6 @@
 #include "latency/report.h"
 #include "latency/run.h"
 
-void latency_tell(struct latency_run *run, const char *text)
-{
-    headless_wipe_progress(&run->headless);
-    fprintf(stderr, "framemon: %s\n", text);
-}
-
 void latency_note(struct latency_run *run, const char *kind, const char *detail)
 {
     struct problem *problem = problem_add(&run->problems, kind, "");
@@ -64,9 +58,10 @@ static enum exit_status deliver(struct latency_run *run, const struct figures *f
         &run->headless, &(struct artifact){measurement, json}, run->options.output, print);
     cJSON_Delete(json);
     if (lacks_light && is_whole)
-        latency_tell(run, figures->calibration.light == LIGHT_SATURATED
-                              ? "no latency was measured: the sensor is saturated"
-                              : "no latency was measured: no flash was seen");
+        headless_tell(&run->headless, "%s",
+                      figures->calibration.light == LIGHT_SATURATED
+                          ? "no latency was measured: the sensor is saturated"
+                          : "no latency was measured: no flash was seen");
     return lacks_light ? EXIT_FAILED : status;
 }
 
@@ -80,7 +75,7 @@ enum exit_status latency_save(struct latency_run *run)
     if (figures && measurement)
         status = deliver(run, figures, measurement);
     else
-        latency_tell(run, "cannot save: out of memory");
+        headless_tell(&run->headless, "cannot save: out of memory");
     measurement_destroy(measurement);
     free(figures);
     return status;

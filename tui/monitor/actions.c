@@ -130,10 +130,10 @@ void action_save_snapshot(struct monitor *monitor, const char *tag)
     char path[PATH_SIZE];
     char problem[PROBLEM_SIZE] = "cannot save: out of memory";
     struct measurement *snapshot = session_snapshot(&monitor->session, timeline, &result, 1);
-    if (snapshot) {
+    if (snapshot && (tag[0] || monitor->session.options->target.kind != TARGET_FILE))
         TEXT_SET(snapshot->tag, "%s", tag);
+    if (snapshot)
         snapshot->budget_override_ns = monitor->view.budget_override_ns;
-    }
     bool saved = snapshot && artifact_save(snapshot, NULL, path, problem);
     measurement_destroy(snapshot);
     if (!saved) {
@@ -145,12 +145,24 @@ void action_save_snapshot(struct monitor *monitor, const char *tag)
     monitor_notify(monitor, COLOUR_GOOD, "saved %s", path);
 }
 
+/* Replayed frames keep their file's date and target. */
+static struct recording_label label_of_frames(const struct monitor *monitor)
+{
+    const struct options *options = monitor->session.options;
+    struct recording_label label = options->target.kind == TARGET_FILE
+                                       ? monitor->session.file.label
+                                       : recording_label_now(options->target.kind, "", 0);
+    if (options->tag[0])
+        TEXT_SET(label.tag, "%s", options->tag);
+    label.budget_ns = monitor->view.budget_override_ns;
+    return label;
+}
+
 void action_save_frames(struct monitor *monitor)
 {
     const struct timeline *timeline = monitor_timeline(monitor);
-    const struct options *options = monitor->session.options;
-    struct recording_label label =
-        recording_label_now(options->target.kind, options->tag, monitor->view.budget_override_ns);
+    struct recording_label label = label_of_frames(monitor);
+    char now[sizeof label.created];
     char stem[STEM_SIZE];
     char path[PATH_SIZE];
     char problem[PROBLEM_SIZE] = "cannot save: out of memory";
@@ -163,7 +175,8 @@ void action_save_frames(struct monitor *monitor)
     FILE *memory = open_memstream(&text, &size);
     bool made = memory && recording_write(memory, timeline, &label);
     made = memory && fclose(memory) == 0 && made;
-    artifact_stem(&timeline->app, label.target_kind, "frames", label.tag, label.created, stem);
+    artifact_time_now(now);
+    artifact_stem(&timeline->app, label.target_kind, "frames", label.tag, now, stem);
     if (made && file_write_new(stem, RECORDING_EXTENSION, text, path, problem))
         monitor_notify(monitor, COLOUR_GOOD, "saved %s", path);
     else

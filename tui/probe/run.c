@@ -179,10 +179,9 @@ static void fail_case(struct probe *probe, enum outcome outcome, const char *det
     char name[2 * TEXT_SIZE] = "";
     agenda_record(&probe->agenda, outcome, detail);
     agenda_describe(&probe->agenda, name, sizeof name);
-    headless_wipe_progress(&probe->headless);
-    fprintf(stderr, "framemon: %s %s: %s. %s\n", name, outcome_names[outcome], detail,
-            link_output(link) ? "Starting the scenes again"
-                              : "The probe goes on when the scenes are back");
+    headless_tell(&probe->headless, "%s %s: %s. %s", name, outcome_names[outcome], detail,
+                  link_output(link) ? "Starting the scenes again"
+                                    : "The probe goes on when the scenes are back");
     probe->case_has_failed = true;
     probe->phase = RELAUNCH_DUE;
     if (++probe->failures >= MOST_FAILURES)

@@ -133,6 +133,25 @@ static void tally_add(void *user, const struct discrepancy *found)
     name_list_add(line->names, found->name);
 }
 
+/* A whole probe still skips a case that the app refuses, or answers with a damaged reply. */
+static bool has_tried_all_that_is_declared(const struct profile *profile)
+{
+    const struct case_list *groups = profile->groups;
+    bool skipped = !profile->is_complete;
+    for (size_t i = 0; i < groups[GROUP_LIMITS].count; i++) {
+        const struct probe_case *item = &groups[GROUP_LIMITS].items[i];
+        skipped |= item->result.outcome == OUTCOME_UNTRIED && item->limit.declared > 0;
+    }
+    for (size_t i = 0; i < groups[GROUP_SHADERS].count; i++) {
+        const struct probe_case *item = &groups[GROUP_SHADERS].items[i];
+        skipped |= item->result.outcome == OUTCOME_UNTRIED &&
+                   promise_of_shader(&profile->declared, item->name).kind == PROMISE_FIRM;
+    }
+    for (size_t i = 0; i < groups[GROUP_FORMATS].count; i++)
+        skipped |= groups[GROUP_FORMATS].items[i].uses[USE_CREATE].outcome == OUTCOME_UNTRIED;
+    return !skipped;
+}
+
 static void print_discrepancies(const struct page *page, const struct profile *profile)
 {
     struct tally *tally = calloc(1, sizeof *tally);
@@ -141,7 +160,7 @@ static void print_discrepancies(const struct page *page, const struct profile *p
         return;
     }
     verdict_find_discrepancies(profile, tally_add, tally);
-    if (tally->line_count == 0 && profile->is_complete)
+    if (tally->line_count == 0 && has_tried_all_that_is_declared(profile))
         page_note(page, "What will break: nothing. All that is declared works.");
     else if (tally->line_count == 0)
         page_note(page, "What will break: unknown. Nothing did among the cases that were tried.");

@@ -224,6 +224,11 @@ static bool read_whole_as_utf8(struct loader *loader)
     return text != NULL;
 }
 
+static bool is_capframex_json(const char *text)
+{
+    return !strstr(text, "\"schema\"") && strstr(text, "\"CaptureData\"");
+}
+
 static void read_by_content(struct loader *loader, char **artifact_text)
 {
     if (!read_up_to(loader, WIRE_LINE_LIMIT) ||
@@ -236,6 +241,8 @@ static void read_by_content(struct loader *loader, char **artifact_text)
         TEXT_SET(loader->wrong, "is empty");
     } else if (first != '{') {
         read_capture(loader);
+    } else if (is_capframex_json(loader->bytes)) {
+        TEXT_SET(loader->wrong, "is CapFrameX's JSON. Open a CSV capture instead");
     } else if (artifact_text) {
         *artifact_text = loader->bytes;
         loader->bytes = NULL;

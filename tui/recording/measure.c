@@ -1,4 +1,3 @@
-#include <inttypes.h>
 #include <string.h>
 
 #include "artifacts/artifact.h"
@@ -28,15 +27,29 @@ static bool has_several_apps(const struct timeline *timeline)
     return false;
 }
 
-static void describe_source(const struct recording *recording, struct measurement *measurement)
+static bool has_interval(const struct timeline *timeline)
 {
-    const struct recording_label *label = &recording->label;
-    artifact_stamp(measurement);
+    for (int64_t index = 0; index < timeline->count; index++) {
+        if (timeline_frame(timeline, index)->ns[METRIC_INTERVAL] != UNKNOWN)
+            return true;
+    }
+    return false;
+}
+
+void recording_label_measurement(const struct recording_label *label,
+                                 struct measurement *measurement)
+{
     measurement->is_undated = !label->created[0];
     if (label->created[0])
         TEXT_SET(measurement->created, "%s", label->created);
     TEXT_SET(measurement->target_kind, "%s", label->target_kind);
     TEXT_SET(measurement->tag, "%s", label->tag);
+}
+
+static void describe_source(const struct recording *recording, struct measurement *measurement)
+{
+    artifact_stamp(measurement);
+    recording_label_measurement(&recording->label, measurement);
     measurement->app = recording->timeline->app;
     measurement->gpu = recording->timeline->gpu;
     gpu_find_problems(&measurement->gpu, &measurement->problems);
@@ -75,11 +88,9 @@ struct measurement *recording_measure(const struct recording *recording, struct 
     }
     if (measurement->series_count > 0)
         return measurement;
-    snprintf(problem, PROBLEM_SIZE,
-             "has too few frames: all %" PRId64
-             " are warm-up. 'framemon snapshot --skip 0' counts "
-             "them",
-             timeline->count);
+    snprintf(problem, PROBLEM_SIZE, "has too few frames: %s",
+             has_interval(timeline) ? "all are warm-up. 'framemon snapshot --skip 0' counts them"
+                                    : "an interval takes two in a row. Record for longer");
     measurement_destroy(measurement);
     return NULL;
 }

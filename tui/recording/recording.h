@@ -22,6 +22,10 @@ struct recording_label {
 struct recording_label recording_label_now(enum target_kind target, const char *tag,
                                            int64_t budget_ns);
 
+/* A measurement of recorded frames has their date, target and tag. */
+void recording_label_measurement(const struct recording_label *label,
+                                 struct measurement *measurement);
+
 struct recording {
     struct timeline *timeline; /* owned; holds every frame, and at least one */
     struct recording_label label;

@@ -58,13 +58,16 @@ bool recording_write_label(FILE *out, const struct recording_label *label)
     return !ferror(out);
 }
 
-static void put_hello(FILE *out, const struct app_facts *app)
+/* It names the app that drew the frames from `index` on. */
+static void put_hello(FILE *out, const struct timeline *timeline, int64_t index)
 {
+    const struct app_facts *app = &timeline->app;
+    const struct stretch *stretch = timeline_stretch_of(timeline, index);
     cJSON *line = line_of("hello");
     add_whole(line, "protocol", WIRE_PROTOCOL);
     add_text(line, "runtime", app->runtime_version);
     add_text(line, "run", app->run_id);
-    add_text(line, "app", app->name);
+    add_text(line, "app", stretch ? stretch->app : app->name);
     add_whole(line, "cpu_resolution_ns", app->cpu_resolution_ns);
     cJSON *device = cJSON_AddObjectToObject(line, "device");
     add_text(device, "model", app->device.model);
@@ -230,30 +233,35 @@ bool recording_write(FILE *out, const struct timeline *timeline,
                      const struct recording_label *label)
 {
     size_t event_position = 0;
-    int64_t stretch = -1;
-    put_hello(out, &timeline->app);
+    const struct stretch *open = NULL; /* whose state has been written, and whose end has not */
+    put_hello(out, timeline, timeline_oldest(timeline));
     recording_write_label(out, label);
     put_facts(out, timeline);
     for (int64_t index = timeline_oldest(timeline); index < timeline->count;) {
         const struct frame *frame = timeline_frame(timeline, index);
-        const struct frame_state *state = timeline_state_of(timeline, index);
-        if (frame->kind == GAP_LINK) {
-            put_hello(out, &timeline->app);
-            put_facts(out, timeline);
-            stretch = -1;
+        const struct stretch *stretch = timeline_stretch_of(timeline, index);
+        if (open && (frame->kind == GAP_LINK || stretch != open)) {
+            put_line(out, wire_device_line(&open->after));
+            open = NULL;
         }
-        if (frame->kind != FRAME_DRAWN || !state) {
+        if (frame->kind == GAP_LINK) {
+            put_hello(out, timeline, index + 1);
+            put_facts(out, timeline);
+        }
+        if (frame->kind != FRAME_DRAWN || !stretch) {
             index++;
             continue;
         }
-        if (frame->stretch != stretch)
-            put_state(out, state, frame);
-        stretch = frame->stretch;
+        if (!open) {
+            put_line(out, wire_device_line(&stretch->before));
+            put_state(out, &stretch->state, frame);
+        }
+        open = stretch;
         struct span batch = next_batch(timeline, index);
         put_frames(out, timeline, batch);
         put_marks(out, timeline, &event_position, batch.end);
         index = batch.end;
     }
-    put_line(out, wire_device_line(&timeline->device));
+    put_line(out, wire_device_line(open ? &open->after : &timeline->device));
     return !ferror(out);
 }

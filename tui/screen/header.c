@@ -46,7 +46,7 @@ static struct item *add_item(struct bar_items *bar, enum need need)
     return item;
 }
 
-/* Up to its first bracket or comma, and at most `most` bytes. */
+/* Up to its first bracket, and at most `most` bytes. */
 static void add_short_name(struct bar_items *bar, enum need need, const char *name, size_t most)
 {
     struct item *item = add_item(bar, need);
@@ -165,15 +165,15 @@ void header_draw(struct grid *grid, const struct layout *layout, const struct pi
     const struct timeline *timeline = picture->timeline;
     const char *device = describe_device(&timeline->app);
     size_t name_room = layout->header.width >= 110 ? 32 : 18;
+    const struct frame_state *state = view->paused ? &picture->result->state : &timeline->state;
     struct bar_items bar = {0};
     add_short_name(&bar, NEED_NAME, "framemon", NAME_SIZE);
-    add_short_name(&bar, NEED_SCENE, layout->subtitle.height ? "" : timeline->state.scene,
-                   NAME_SIZE);
+    add_short_name(&bar, NEED_SCENE, layout->subtitle.height ? "" : state->scene, NAME_SIZE);
     add_short_name(&bar, NEED_DEVICE, device[0] ? device : picture->target_label, name_room);
     add_short_name(&bar, NEED_RENDERER, timeline->gpu.renderer, name_room);
-    add_surface(&bar, view->paused ? &picture->result->state : &timeline->state);
+    add_surface(&bar, state);
     bar.first_on_right = bar.count;
-    add_device_state(&bar, &timeline->device);
+    add_device_state(&bar, view->paused ? &picture->result->after : &timeline->device);
     add_link(&bar, picture->link);
     draw_items(grid, layout->header, &bar);
     draw_subtitle(line_in(grid, layout->subtitle, 0), picture, view);

@@ -26,7 +26,7 @@ struct layout {
     struct rect device_lane;
     struct rect axis;
     struct rect table;   /* a heading, and a row for each metric */
-    struct rect compact; /* in place of the table and the two below */
+    struct rect compact; /* in place of the table, the rates and the source */
     struct rect rates;
     struct rect verdict;
     struct rect source;

@@ -1,7 +1,7 @@
 /* The whole screen, drawn into a grid from what there is to show. Pure. */
 #pragma once
 
-#include "analysis/result.h"
+#include "analysis/baseline.h"
 #include "link_status.h"
 #include "output_tail.h"
 #include "screen/layout.h"

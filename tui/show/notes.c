@@ -45,6 +45,9 @@ static void describe_differences(const struct series *base, const struct series 
         !frame_state_same_size(before, after))
         text_append(text, size, "; size %" PRId64 "x%" PRId64 ", was %" PRId64 "x%" PRId64,
                     after->width, after->height, before->width, before->height);
+    if (!results_share_source(&base->figures, &now->figures, METRIC_CPU))
+        text_append(text, size, "; CPU source %s, was %s, so CPU times are not compared",
+                    describe_cpu_source(after), describe_cpu_source(before));
     if (!results_share_source(&base->figures, &now->figures, METRIC_GPU))
         text_append(text, size, "; GPU source %s, was %s, so GPU times are not compared",
                     after->gpu_source, before->gpu_source);

@@ -18,7 +18,7 @@ void show_comparison(const struct page *page, struct measurement *const *measure
 void show_drift(const struct page *page, const struct timeline *timeline, int64_t budget_ns,
                 int64_t period_us);
 
-/* notes.c: what both of those, and the gate, say in words. */
+/* notes.c: what the summary, the comparison and the gate say in words. */
 
 /* Its device, app and time, after `lead`. */
 void show_origin(const struct page *page, const char *lead, const struct measurement *measurement);

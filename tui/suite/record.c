@@ -9,9 +9,8 @@
 
 static void warn_of_saving(struct suite *suite, const char *problem)
 {
-    headless_wipe_progress(&suite->headless);
     if (!suite->has_warned_of_saving)
-        fprintf(stderr, "framemon: %s. The suite goes on\n", problem);
+        headless_tell(&suite->headless, "%s. The suite goes on", problem);
     suite->has_warned_of_saving = true;
 }
 
@@ -58,9 +57,8 @@ void record_failure(struct suite *suite, const char *reason, const char *sequel)
     TEXT_APPEND(suite->incident->detail, "%s%s", is_first ? "" : "; then ", scrubbed);
     if (is_planned)
         series_name(plan_series(suite, suite->step), suite->asked->mode != NULL, name, sizeof name);
-    headless_wipe_progress(&suite->headless);
     if (sequel)
-        fprintf(stderr, "framemon: %s: %s; %s\n", name, reason, sequel);
+        headless_tell(&suite->headless, "%s: %s; %s", name, reason, sequel);
 }
 
 static bool goes_to_a_stream(const struct suite *suite)

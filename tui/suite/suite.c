@@ -237,8 +237,7 @@ static enum exit_status drive(struct suite *suite)
 {
     static const struct headless_hooks hooks = {.on_tick = on_tick, .on_cut_short = on_cut_short};
     const struct suite_config *config = &suite->measurement->suite;
-    /* Room for a gap after every frame, and for all that a fast app sends between two ticks. */
-    int64_t capacity = 2 * config->frames + config->skip + 4 * (int64_t)LIVE_CAPACITY;
+    int64_t capacity = headless_capacity_for(config->frames, config->skip);
     /* A slow scene must not spend all its time warming up. */
     struct warm_up warm_up = {config->skip, llround(config->scene_seconds * 1e6 / 4)};
     return headless_run_through_failures(&suite->headless, &suite->options, capacity, warm_up,

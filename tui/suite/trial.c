@@ -1,6 +1,6 @@
 #include "suite/suite.h"
 
-enum { FEWEST_OF_A_SLOW_SCENE = 3, LATE_FACTS_FRAMES = 10, LATE_FACTS_PATIENCE_MS = 1000 };
+enum { FEWEST_OF_A_SLOW_SCENE = 3 };
 
 struct trial trial_start(const struct timeline *timeline)
 {
@@ -23,6 +23,6 @@ bool trial_follow(struct trial *trial, const struct timeline *timeline, int64_t 
             trial->closed_ms = now_ms;
     }
     trial->span.first = larger(trial->span.first, timeline_oldest(timeline));
-    return trial->closed_ms && (timeline->count - trial->span.end >= LATE_FACTS_FRAMES ||
-                                now_ms > trial->closed_ms + LATE_FACTS_PATIENCE_MS);
+    return trial->closed_ms &&
+           headless_late_facts_are_in(timeline, trial->span, now_ms - trial->closed_ms);
 }

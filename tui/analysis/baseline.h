@@ -1,0 +1,37 @@
+/* Earlier results, and how a new one compares with them. Pure. */
+#pragma once
+
+#include "analysis/result.h"
+
+enum change_kind { CHANGE_UNKNOWN, CHANGE_NOISE, CHANGE_SLOWER, CHANGE_FASTER };
+
+struct change {
+    enum change_kind kind;
+    double percent;    /* of the baseline's median */
+    bool is_too_noisy; /* it would be a change, if the medians did not wander so */
+};
+
+/* Times from two sources are not compared. */
+struct change result_change(const struct result *baseline, const struct result *now,
+                            enum metric metric);
+
+/* Says what else than the app could explain a change, or leaves "". */
+void result_caveats(const struct result *baseline, const struct result *now, char *text,
+                    size_t size);
+
+/* Results to compare with, one for each scene and mode. Zeroed, it is empty. */
+struct baseline {
+    size_t count;
+    struct baseline_entry {
+        char label[TEXT_SIZE]; /* its tag, or its file's name */
+        struct result result;
+    } * entries; /* owned */
+};
+
+/* False when memory is short. */
+bool baseline_set(struct baseline *baseline, const char *label, const struct result *result);
+
+/* The one of this scene, in the same mode if there is such a one; or NULL. */
+const struct baseline_entry *baseline_find(const struct baseline *baseline,
+                                           const struct frame_state *state);
+void baseline_clear(struct baseline *baseline);
