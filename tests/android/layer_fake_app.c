@@ -49,7 +49,7 @@ int main(int argc, char **argv)
     swap_function *swap = (swap_function *)loader_through_layer("eglSwapBuffers");
     swap(&fake, &fake);
     loader_say("ready");
-    for (struct command command; !loader_next_command(&command, 4, false);) {
+    for (struct command command; !loader_next_command(&command, 4);) {
         require(swap(&fake, &fake), "the swap succeeds");
         require(!fake.errors && !fake.blocking_reads, "the layer raises no error and never blocks");
     }
