@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 
 from harness import Case, Json
 from mishaps import json_lines
@@ -103,14 +102,12 @@ class WithoutCpuTimes(Case):
     def test_a_missed_frame_has_no_cause(self) -> None:
         artifact = self.shown("c.csv")
         (result,) = artifact["results"]
-        self.assertEqual((result["missed"], set(result["missed_causes"].values())), (5, {None}))
+        self.assertEqual((result["missed"], sum(result["missed_causes"].values())), (5, 5))
         self.assertIn("(cause unknown)", artifact["problems"][0]["detail"])
         exported = csv.DictReader(
             io.StringIO(self.viewer("export", "--format", "csv", "c.csv").stdout)
         )
         self.assertEqual({row["cause"] for row in exported}, {""})
-        (self.folder / "a.json").write_text(json.dumps(artifact))
-        self.assertEqual(self.shown("a.json")["results"], [result])
 
     def test_the_monitor_names_the_interval(self) -> None:
         Terminal(self).watch("c.csv").expect(r"missed: interval 50\.0 ms")

@@ -173,7 +173,6 @@ struct truth {
     struct sample intervals_ms;
     struct sample cpu_ms;
     int64_t missed;
-    int64_t missed_with_cpu_time;
     int64_t dropped;
     int64_t longest_ns;
 };
@@ -200,7 +199,6 @@ static void feed_run(struct timeline *timeline, struct truth *truth)
             if (frame.duration_ns != UNKNOWN)
                 truth->cpu_ms.values[truth->cpu_ms.count++] = (double)frame.duration_ns / 1e6;
             truth->missed += interval_us > 15000;
-            truth->missed_with_cpu_time += interval_us > 15000 && frame.duration_ns != UNKNOWN;
             truth->longest_ns = larger(truth->longest_ns, interval_us * 1000);
         }
         frame.frame += 1 + lost;
@@ -231,7 +229,7 @@ TEST(a_summary_counts_every_interval_and_no_gap)
         int64_t blamed = 0;
         for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
             blamed += summary.causes[cause];
-        assert_same(blamed, truth.missed_with_cpu_time);
+        assert_same(blamed, truth.missed);
     }
 }
 

@@ -49,8 +49,10 @@ void result_find_problems(const struct result *result, struct problem_list *prob
         problem = problem_add(problems, "stutter", scene);
         TEXT_SET(problem->detail, "%" PRId64 " of %" PRId64 " frames missed (", summary->missed,
                  summary->frames);
-        describe_causes(summary, problem->detail, sizeof problem->detail);
-        TEXT_APPEND(problem->detail, "%s)", summary_knows_causes(summary) ? "" : "cause unknown");
+        bool has_causes = summary->metrics[METRIC_CPU].count > 0;
+        if (has_causes)
+            describe_causes(summary, problem->detail, sizeof problem->detail);
+        TEXT_APPEND(problem->detail, "%s)", has_causes ? "" : "cause unknown");
     }
     if (summary->dropped > 0) {
         problem = problem_add(problems, "frames_missing", scene);

@@ -88,7 +88,7 @@ static void count_frames(const struct sweep *sweep, int64_t budget_ns, struct su
         summary->missed++;
         summary->last_missed = index;
         summary->last_blame = blame_frame(sweep->timeline, index, budget_ns, &summary->usual);
-        summary->causes[summary->last_blame.cause] += frame_can_be_blamed(frame);
+        summary->causes[summary->last_blame.cause]++;
     }
 }
 
@@ -140,12 +140,4 @@ bool is_quantized(const struct distribution *times, int64_t resolution_ns)
 {
     const double fewest_ticks = 20;
     return resolution_ns != UNKNOWN && times->p50 * 1e6 < fewest_ticks * (double)resolution_ns;
-}
-
-bool summary_knows_causes(const struct summary *summary)
-{
-    bool knows = summary->missed == 0;
-    for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        knows |= summary->causes[cause] > 0;
-    return knows;
 }

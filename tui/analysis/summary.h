@@ -44,9 +44,6 @@ static inline double summary_missed_percent(const struct summary *summary)
     return 100 * (double)summary->missed / (double)larger(summary->frames, 1);
 }
 
-/* False when frames were missed, and none of them can be blamed. */
-bool summary_knows_causes(const struct summary *summary);
-
 /* Over 2% of its frames are missed. */
 static inline bool summary_stutters(const struct summary *summary)
 {

@@ -119,8 +119,7 @@ static void add_result(cJSON *object, const struct result *result)
     json_add_whole(object, "missed", summary->missed);
     cJSON *causes = cJSON_AddObjectToObject(object, "missed_causes");
     for (enum cause cause = 0; cause < CAUSE_COUNT; cause++)
-        json_add_whole(causes, cause_key(cause),
-                       summary_knows_causes(summary) ? summary->causes[cause] : UNKNOWN);
+        json_add_whole(causes, cause_key(cause), summary->causes[cause]);
     json_add_whole(object, "dropped", summary->dropped);
     json_add_text(object, "interval_source", result->state.interval_source);
     if (result->state.is_sampled)
