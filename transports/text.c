@@ -66,6 +66,12 @@ void text_clean(char *target, size_t size, const char *source)
     target[length] = '\0';
 }
 
+void text_patch_holes(char *text, size_t length)
+{
+    for (char *hole = text; (hole = memchr(hole, '\0', length - (size_t)(hole - text)));)
+        *hole = '?';
+}
+
 void text_append(char *target, size_t size, const char *format, ...)
 {
     size_t length = strlen(target);

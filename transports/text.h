@@ -18,6 +18,9 @@ size_t text_put_character(char bytes[4], uint32_t character);
  * reorder a line. NULL is empty. `source` may be `target`. */
 void text_clean(char *target, size_t size, const char *source);
 
+/* A crash leaves NULs in a file. As '?' they spoil their line, and do not pass for its end. */
+void text_patch_holes(char *text, size_t length);
+
 /* snprintf at the end of the string already in `target`. */
 void text_append(char *target, size_t size, const char *format, ...) PRINTF_LIKE(3);
 

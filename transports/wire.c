@@ -262,10 +262,7 @@ static void decode_any_line(struct wire_decoder *decoder)
 
 static void decode_line(struct wire_decoder *decoder)
 {
-    /* A crash leaves NULs in a file. They must spoil their line, and not pass for its end. */
-    for (char *hole = NULL, *rest = decoder->line;
-         (hole = memchr(rest, '\0', decoder->length - (size_t)(rest - decoder->line))); rest = hole)
-        *hole = '?';
+    text_patch_holes(decoder->line, decoder->length);
     if (!decoder->greeted || !wire_frames_are_plain(decoder->line)) {
         decode_any_line(decoder);
         return;

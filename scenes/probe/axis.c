@@ -19,6 +19,15 @@ enum { MOST_SAMPLES = 9, FEWEST_SAMPLES = 3, WANTED_TICKS = 200, MOST_BUDGET_MS 
 static const struct axis *const axes[] = {&axis_triangles, &axis_sampling, &axis_fill, &axis_alu,
                                           &axis_bindings,  &axis_programs, &axis_draws};
 
+const char axis_corner_shader[] =
+    "attribute vec2 position;\n"
+    "uniform vec2 corner;\n"
+    "void main() { gl_Position = vec4(corner + position, 0.0, 1.0); }\n";
+
+const char axis_tint_shader[] = KIT_PRECISION //
+    "uniform vec3 tint;\n"
+    "void main() { gl_FragColor = vec4(tint, 1.0); }\n";
+
 struct timing {
     int64_t tick_ns;
     uint32_t repetitions;

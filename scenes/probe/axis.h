@@ -25,6 +25,10 @@ extern const struct axis axis_bindings;
 extern const struct axis axis_programs;
 extern const struct axis axis_draws;
 
+/* Moves `position` by the uniform `corner`; fills with the uniform `tint`. */
+extern const char axis_corner_shader[];
+extern const char axis_tint_shader[];
+
 /* One frame of the axis as a scene, with so many repetitions at load 1. */
 void axis_draw(const struct axis *axis, const struct scene_frame *frame, uint32_t repetitions);
 

@@ -13,11 +13,6 @@ enum {
     LIVE_REPETITIONS = 2048 / DRAWS,
 };
 
-static const char vertex_shader[] =
-    "attribute vec2 position;\n"
-    "uniform vec2 corner;\n"
-    "void main() { gl_Position = vec4(corner + position, 0.0, 1.0); }\n";
-
 static struct {
     uint32_t program_count;
     GLuint programs[VARIANTS];
@@ -39,7 +34,7 @@ static void make_program(uint32_t variant)
              "    gl_FragColor = vec4(0.9%u * tint * texture2D(image, vec2(0.5)).rgb, 1.0);\n"
              "}\n",
              variant);
-    calls.programs[variant] = kit_program(vertex_shader, source);
+    calls.programs[variant] = kit_program(axis_corner_shader, source);
     calls.corners[variant] = glGetUniformLocation(calls.programs[variant], "corner");
     calls.tints[variant] = glGetUniformLocation(calls.programs[variant], "tint");
 }

@@ -11,10 +11,6 @@ enum {
     FLOPS_PER_PIXEL = 32 * 2 * 4 * 2, /* rounds, chains, lanes, and a multiply with an add */
 };
 
-static const char fill_shader[] = KIT_PRECISION //
-    "uniform vec3 tint;\n"
-    "void main() { gl_FragColor = vec4(tint, 1.0); }\n";
-
 /* Each tap walks its own quarter of the texture at a texel a pixel, between texels' centres. */
 static const char sampling_shader[] = KIT_PRECISION
     "uniform vec3 tint;\n"
@@ -68,7 +64,7 @@ static void submit(const struct scene_frame *frame, uint32_t bands)
 
 static void start_fill(void)
 {
-    start_with(fill_shader);
+    start_with(axis_tint_shader);
 }
 
 static void start_sampling(void)

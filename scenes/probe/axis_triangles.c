@@ -9,15 +9,6 @@ enum {
     PATCHES = 4, /* along the target's side */
 };
 
-static const char vertex_shader[] =
-    "attribute vec2 position;\n"
-    "uniform vec2 corner;\n"
-    "void main() { gl_Position = vec4(corner + position, 0.0, 1.0); }\n";
-
-static const char fragment_shader[] = KIT_PRECISION //
-    "uniform vec3 tint;\n"
-    "void main() { gl_FragColor = vec4(tint, 1.0); }\n";
-
 static struct {
     GLint corner;
     GLint tint;
@@ -50,7 +41,7 @@ static void upload_indices(void)
 
 static void start(void)
 {
-    GLuint program = kit_program(vertex_shader, fragment_shader);
+    GLuint program = kit_program(axis_corner_shader, axis_tint_shader);
     glUseProgram(program);
     uniforms.corner = glGetUniformLocation(program, "corner");
     uniforms.tint = glGetUniformLocation(program, "tint");

@@ -3,39 +3,32 @@
 
 #include "latency/edges.h"
 #include "latency/sensor_line.h"
+#include "support/fuzz.h"
 
 enum { MOST_KEPT = 1024 };
 
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count);
-
-static void require(bool holds)
-{
-    if (!holds)
-        abort();
-}
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t count)
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static struct reading readings[MOST_KEPT];
     static struct edge edges[MOST_KEPT];
     struct sensor_parser parser = {0};
     size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < size; i++) {
         int64_t before_us = parser.time_us;
-        struct sensor_line line = sensor_parse(&parser, bytes[i]);
-        require(line.kind == SENSOR_NOTHING || bytes[i] == '\n');
-        require(line.kind != SENSOR_PONG || (line.value >= 'a' && line.value <= 'z'));
-        require(llabs(parser.time_us - before_us) < 1 << 24);
+        struct sensor_line line = sensor_parse(&parser, data[i]);
+        REQUIRE(line.kind == SENSOR_NOTHING || data[i] == '\n');
+        REQUIRE(line.kind != SENSOR_PONG || (line.value >= 'a' && line.value <= 'z'));
+        REQUIRE(llabs(parser.time_us - before_us) < 1 << 24);
         if (line.kind != SENSOR_READING)
             continue;
-        require(line.value >= 0 && line.value <= FULL_LEVEL);
+        REQUIRE(line.value >= 0 && line.value <= FULL_LEVEL);
         if (kept < MOST_KEPT && (kept == 0 || (double)line.time_us > readings[kept - 1].time_us))
             readings[kept++] = (struct reading){(double)line.time_us, line.value};
     }
     size_t found = edges_find(readings, kept, edges_calibrate(readings, kept), edges, MOST_KEPT);
     for (size_t i = 0; i < found; i++) {
-        require(edges[i].reading > 0 && edges[i].reading < kept && edges[i].error_us > 0);
-        require(edges[i].time_us >= readings[edges[i].reading - 1].time_us &&
+        REQUIRE(edges[i].reading > 0 && edges[i].reading < kept && edges[i].error_us > 0);
+        REQUIRE(edges[i].time_us >= readings[edges[i].reading - 1].time_us &&
                 edges[i].time_us <= readings[edges[i].reading].time_us);
     }
     return 0;

@@ -7,14 +7,12 @@
 #include "captures/encoding.h"
 #include "captures/reader.h"
 
-/* A crash leaves NULs where blocks were never written, and `copy` on Windows appends a Ctrl-Z. In
- * the middle, a NUL must spoil its row and not end the text. */
+/* A crash leaves NULs where blocks were never written, and `copy` on Windows appends a Ctrl-Z. */
 static void patch_holes(char *text, size_t length)
 {
     while (length > 0 && (text[length - 1] == '\0' || text[length - 1] == '\x1a'))
         text[--length] = '\0';
-    for (char *hole = text; (hole = memchr(hole, '\0', length - (size_t)(hole - text)));)
-        *hole = '?';
+    text_patch_holes(text, length);
 }
 
 static bool refuse_archive(struct reader *reader)

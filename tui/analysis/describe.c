@@ -62,6 +62,15 @@ struct words describe_number(double number)
     return words;
 }
 
+/* Intervals too short for the clock give no rate. */
+struct words describe_fps(double fps)
+{
+    struct words words = {"n/a"};
+    if (!isnan(fps))
+        TEXT_SET(words.text, "%.1f", fps);
+    return words;
+}
+
 struct words describe_refresh(int64_t refresh_ns)
 {
     struct words words;

@@ -20,6 +20,7 @@ double to_ms(int64_t duration_ns);
 struct words describe_ms(double milliseconds);
 struct words describe_seconds(double seconds);
 struct words describe_number(double number);
+struct words describe_fps(double fps);
 struct words describe_refresh(int64_t refresh_ns);
 struct words describe_pacing(const struct frame_state *state);
 const char *describe_cpu_source(const struct frame_state *state);

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 #include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "analysis/describe.h"
@@ -32,6 +34,15 @@ struct problem *problem_add(struct problem_list *problems, const char *kind, con
     TEXT_SET(problem->kind, "%s", kind);
     TEXT_SET(problem->scene, "%s", scene);
     return problem;
+}
+
+void problem_note(struct problem_list *problems, const char *kind, const char *format, ...)
+{
+    struct problem *problem = problem_add(problems, kind, "");
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(problem->detail, sizeof problem->detail, format, arguments);
+    va_end(arguments);
 }
 
 bool result_was_throttled(const struct result *result)
@@ -97,6 +108,14 @@ bool results_share_source(const struct result *a, const struct result *b, enum m
     if (metric == METRIC_CPU)
         return strcmp(a->state.cpu_source, b->state.cpu_source) == 0;
     return strcmp(a->state.interval_source, b->state.interval_source) == 0;
+}
+
+bool results_share_all_sources(const struct result *a, const struct result *b)
+{
+    bool shares = true;
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
+        shares &= results_share_source(a, b, metric);
+    return shares;
 }
 
 double result_locked_hz(const struct result *result)

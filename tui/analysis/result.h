@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/summary.h"
+#include "text.h"
 
 struct result {
     char run_id[NAME_SIZE];
@@ -40,6 +41,10 @@ struct problem_list {
 /* The caller writes the detail. A full list reuses its last place. */
 struct problem *problem_add(struct problem_list *problems, const char *kind, const char *scene);
 
+/* A problem that is of no one scene, with its detail. */
+PRINTF_LIKE(3)
+void problem_note(struct problem_list *problems, const char *kind, const char *format, ...);
+
 void result_find_problems(const struct result *result, struct problem_list *problems);
 
 /* For a size that was asked for and not drawn. */
@@ -48,6 +53,7 @@ void result_check_size(const struct result *result, int64_t width, int64_t heigh
 void gpu_find_problems(const struct gpu_facts *gpu, struct problem_list *problems);
 
 bool results_share_source(const struct result *a, const struct result *b, enum metric metric);
+bool results_share_all_sources(const struct result *a, const struct result *b);
 
 /* The rate that a display or a clock held the frames to, or NAN when the work set their pace. */
 double result_locked_hz(const struct result *result);

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "adb/devices.h"
+#include "analysis/judge.h"
 #include "commands/commands.h"
 #include "installed.h"
 #include "option_table.h"
@@ -72,14 +73,13 @@ static void offer_processes(const struct word *word)
 
 static void offer_limits(const struct word *word)
 {
-    static const char *const metrics[] = {"interval", "cpu", "gpu"};
-    static const char *const statistics[] = {"p50", "p95", "p99", "max"};
     offer(word, "missed=", "percent of the frames");
-    for (size_t i = 0; i < COUNT_OF(metrics) * COUNT_OF(statistics); i++) {
-        char figure[NAME_SIZE];
-        TEXT_SET(figure, "%s.%s=", metrics[i / COUNT_OF(statistics)],
-                 statistics[i % COUNT_OF(statistics)]);
-        offer(word, figure, "milliseconds");
+    for (enum metric metric = 0; metric < METRIC_COUNT; metric++) {
+        for (enum statistic statistic = 0; statistic <= STATISTIC_MAX; statistic++) {
+            struct words name = figure_name((struct figure){metric, statistic});
+            TEXT_APPEND(name.text, "=");
+            offer(word, name.text, "milliseconds");
+        }
     }
 }
 

@@ -1,7 +1,6 @@
 #include "headless/report.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <string.h>
 
 #include "analysis/describe.h"
@@ -10,15 +9,6 @@
 static const char *scene_or_dash(const struct result *result)
 {
     return result->state.scene[0] ? result->state.scene : "-";
-}
-
-/* Intervals too short for the clock give no rate. */
-static struct words describe_fps(double fps)
-{
-    struct words words = {"n/a"};
-    if (!isnan(fps))
-        TEXT_SET(words.text, "%.1f", fps);
-    return words;
 }
 
 static void print_changes(FILE *out, const struct result *baseline, const struct result *result)

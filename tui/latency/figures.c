@@ -25,7 +25,7 @@ static void measure_trips(struct trips *trips, double *trips_ms, size_t count)
         double bin = TRIP_BINS_PER_DECADE * log10(fmax(trips_ms[i] / 0.01, 1));
         trips->bins[(size_t)fmin(bin, TRIP_BINS - 1)]++;
     }
-    trips->ms = distribution_of(trips_ms, count);
+    trips->ms = percentiles_of(trips_ms, count);
     trips->fastest_ms = percentile(trips_ms, count, 0);
 }
 
@@ -47,7 +47,7 @@ static void measure_delays(struct delays *delays, size_t count, double refresh_m
         double refreshes = ceil(delays->values_ms[i] / refresh_ms);
         delays->refreshes[(size_t)fmin(fmax(refreshes, 1), MOST_REFRESHES)]++;
     }
-    delays->ms = distribution_of(delays->values_ms, count);
+    delays->ms = percentiles_of(delays->values_ms, count);
 }
 
 static void place(struct placed *list, size_t *count, const struct clock_fit *clock, double far_us,
@@ -153,9 +153,9 @@ static void measure_light(struct figures *figures, size_t flash_count, double *s
     figures->unseen -= seen;
     const struct distribution *ms = &figures->light.ms;
     struct distribution least =
-        distribution_of(scratch, list_latencies(figures, flash_count, -1, scratch));
+        percentiles_of(scratch, list_latencies(figures, flash_count, -1, scratch));
     struct distribution most =
-        distribution_of(scratch, list_latencies(figures, flash_count, 1, scratch));
+        percentiles_of(scratch, list_latencies(figures, flash_count, 1, scratch));
     figures->p50_uncertainty_ms = fmax(most.p50 - ms->p50, ms->p50 - least.p50);
     figures->p99_uncertainty_ms = fmax(most.p99 - ms->p99, ms->p99 - least.p99);
 }

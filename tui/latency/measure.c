@@ -43,14 +43,14 @@ static void on_cut_short(struct headless *headless)
         return;
     /* Not the reason that was printed, which may name a host. */
     if (run->problems.count == 0)
-        latency_note(run, "cut_short",
+        problem_note(&run->problems, "cut_short",
                      "the run was interrupted, or the app was lost, before its end");
     latency_save(run);
 }
 
 static void fail(struct latency_run *run, const char *kind, const char *reason)
 {
-    latency_note(run, kind, reason);
+    problem_note(&run->problems, kind, "%s", reason);
     headless_fail(&run->headless, reason);
 }
 

@@ -34,6 +34,5 @@ void latency_start_links(struct headless *headless);
 void latency_serve_volleys(struct latency_run *run);
 double latency_now_us(const struct latency_run *run); /* the viewer's clock, from the start */
 
-/* save.c: a problem for the artifact, and the artifact, with what there is. */
-void latency_note(struct latency_run *run, const char *kind, const char *detail);
+/* save.c: the artifact, with what there is. */
 enum exit_status latency_save(struct latency_run *run);

@@ -6,12 +6,6 @@
 #include "latency/report.h"
 #include "latency/run.h"
 
-void latency_note(struct latency_run *run, const char *kind, const char *detail)
-{
-    struct problem *problem = problem_add(&run->problems, kind, "");
-    TEXT_SET(problem->detail, "%s", detail);
-}
-
 static void take_presents(struct latency_run *run)
 {
     struct samples *samples = &run->samples;
@@ -46,8 +40,8 @@ static enum exit_status deliver(struct latency_run *run, const struct figures *f
     if (run->options.sensor)
         figures_check_light(figures, &run->samples, &run->problems);
     else if (is_whole && run->samples.present_count == 0)
-        latency_note(
-            run, "no_latency",
+        problem_note(
+            &run->problems, "no_latency",
             "only the round trips were measured. A latency needs a light sensor (--sensor PORT) "
             "or present times, which Wayland and Android give and this target does not");
     measurement->app = run->headless.session.timeline->app;

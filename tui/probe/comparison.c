@@ -36,18 +36,10 @@ static struct names names_in(const struct comparison *all, enum group group)
     return names;
 }
 
-/* Its number in the list at the top, and its tag or file's name if that is short. */
 static struct words label_of(const struct comparison *all, size_t index)
 {
     const size_t longest = 20;
-    const char *name = measurement_label(all->artifacts[index].measurement);
-    const char *extension = strstr(name, ".json");
-    size_t length = extension ? (size_t)(extension - name) : strlen(name);
-    struct words label;
-    TEXT_SET(label.text, "(%zu)", index + 1);
-    if (length <= longest)
-        TEXT_APPEND(label.text, " %.*s", (int)length, name);
-    return label;
+    return show_heading(all->artifacts[index].measurement, index, longest);
 }
 
 /* A column for each profile, after these. `second` is optional. */

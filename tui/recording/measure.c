@@ -53,10 +53,8 @@ static void describe_source(const struct recording *recording, struct measuremen
     measurement->app = recording->timeline->app;
     measurement->gpu = recording->timeline->gpu;
     gpu_find_problems(&measurement->gpu, &measurement->problems);
-    if (recording->flaw[0]) {
-        struct problem *problem = problem_add(&measurement->problems, "input_skipped", "");
-        TEXT_SET(problem->detail, "%s", recording->flaw);
-    }
+    if (recording->flaw[0])
+        problem_note(&measurement->problems, "input_skipped", "%s", recording->flaw);
 }
 
 struct measurement *recording_measure(const struct recording *recording, struct recording_cut cut,
@@ -80,9 +78,8 @@ struct measurement *recording_measure(const struct recording *recording, struct 
             TEXT_SET(result.state.scene, "%s", timeline->stretches[stretch].app);
         result_find_problems(&result, &measurement->problems);
         if (!measurement_add_result(measurement, &result)) {
-            struct problem *left = problem_add(&measurement->problems, "input_skipped", "");
-            TEXT_SET(left->detail, "only the first %zu stretches are measured",
-                     measurement->series_count);
+            problem_note(&measurement->problems, "input_skipped",
+                         "only the first %zu stretches are measured", measurement->series_count);
             break;
         }
     }

@@ -67,15 +67,9 @@ static void add_headings(struct comparison *comparison)
 {
     table_add(&comparison->table, "scene");
     table_add(&comparison->table, "figure");
-    for (size_t i = 0; i < comparison->count; i++) {
-        char label[TEXT_SIZE];
-        TEXT_SET(label, "%s", measurement_label(comparison->measurements[i]));
-        char *extension = strstr(label, ".json");
-        if (extension)
-            *extension = '\0';
-        bool fits = strlen(label) <= LONGEST_HEADING; /* else the list above has it */
-        table_add(&comparison->table, "(%zu)%s%s", i + 1, fits ? " " : "", fits ? label : "");
-    }
+    for (size_t i = 0; i < comparison->count; i++)
+        table_add(&comparison->table, "%s",
+                  show_heading(comparison->measurements[i], i, LONGEST_HEADING).text);
 }
 
 static bool is_first_of_its_kind(const struct comparison *comparison, size_t column,

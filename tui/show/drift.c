@@ -33,7 +33,7 @@ static void add_row(struct drift *drift, struct span span, double *first_p50_ms)
               seconds % 60);
     table_add(table, "%s", result.state.scene[0] ? result.state.scene : "-");
     table_add(table, "%" PRId64, summary->frames);
-    table_add(table, isnan(summary->fps) ? "n/a" : "%.1f", summary->fps);
+    table_add(table, "%s", describe_fps(summary->fps).text);
     table_add(table, "%" PRId64, summary->missed);
     table_add(table, "%s", describe_ms(interval->p50).text);
     table_add(table, *first_p50_ms > 0 ? "%+.1f%%" : "n/a",

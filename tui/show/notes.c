@@ -22,6 +22,18 @@ void show_origin(const struct page *page, const char *lead, const struct measure
     page_note(page, "%s%s", lead, text);
 }
 
+struct words show_heading(const struct measurement *measurement, size_t index, size_t longest)
+{
+    const char *name = measurement_label(measurement);
+    const char *extension = strstr(name, ".json");
+    size_t length = extension ? (size_t)(extension - name) : strlen(name);
+    struct words heading;
+    TEXT_SET(heading.text, "(%zu)", index + 1);
+    if (length <= longest)
+        TEXT_APPEND(heading.text, " %.*s", (int)length, name);
+    return heading;
+}
+
 void show_problem(const struct page *page, const char *lead, const struct problem *problem)
 {
     char place[4 * TEXT_SIZE] = "";

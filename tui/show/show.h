@@ -1,6 +1,7 @@
 /* Measurements as tables: for `show`, the end of a suite run, and the monitor. */
 #pragma once
 
+#include "analysis/describe.h"
 #include "analysis/judge.h"
 #include "analysis/measurement.h"
 #include "show/page.h"
@@ -22,6 +23,9 @@ void show_drift(const struct page *page, const struct timeline *timeline, int64_
 
 /* Its device, app and time, after `lead`. */
 void show_origin(const struct page *page, const char *lead, const struct measurement *measurement);
+
+/* Its number in a list of them, and its tag or file's name if that has at most `longest` bytes. */
+struct words show_heading(const struct measurement *measurement, size_t index, size_t longest);
 
 void show_problem(const struct page *page, const char *lead, const struct problem *problem);
 

@@ -28,8 +28,7 @@ static struct common find_common(const struct measurement *measurement)
         common.mode &= strcmp(series->mode, common.first->mode) == 0;
         common.size &= frame_state_same_size(&series->figures.state, &first->state);
         common.budget &= series->figures.summary.budget_ms == first->summary.budget_ms;
-        for (enum metric metric = 0; metric < METRIC_COUNT; metric++)
-            common.sources &= results_share_source(&series->figures, first, metric);
+        common.sources &= results_share_all_sources(&series->figures, first);
         common.has_spread |= !isnan(series->spread[METRIC_INTERVAL]);
         common.has_loads |= !isnan(series->held_load);
     }
